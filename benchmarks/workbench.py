@@ -101,7 +101,7 @@ def tap_delays(tab: Tab) -> list[float]:
 
 def start_tuning(tab: Tab) -> None:
     tab.go("Balance")
-    tab.page.get_by_text("More goals, and the time limit").click()
+    tab.page.get_by_text("More targets, and the time limit").click()
     for label, value in (("Win rate from (%)", 5), ("Win rate to (%)", 6), ("Time limit (seconds)", 3000)):
         tab.fill(label, value)
     tab.press("Tune")

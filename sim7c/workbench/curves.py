@@ -44,6 +44,7 @@ class ChosenWay:
 
     party: tuple[int, str, str]  # The player count, the mode and the agent.
     routes: dict[str, list[str]]
+    avoid: list[str]
 
     @property
     def terrains(self) -> list[str]:
@@ -79,7 +80,7 @@ class CellFigures:
             visits={row["site"]: row for row in rows["visits"]},
             examples=rows["examples"],
             clocks={str(name): means.tolist() for name, means in counters if means.max() - means.min() >= 1},
-            way=ChosenWay((way["players"], way["mode"], way["agent"]), way["routes"]),
+            way=ChosenWay((way["players"], way["mode"], way["agent"]), way["routes"], way["avoid"]),
             caveat=result.stand_ins.caveat,
         )
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sim7c.words import joined
-from sim7c.workbench.curves import CellFigures, ChosenWay
+from sim7c.workbench.curves import CellFigures, ChosenWay, Row
 from sim7c.workbench.jobs import Job, JobQueues, JobSpec
 from sim7c.workbench.state import DraftEdits
 
@@ -67,6 +67,17 @@ def describe_change(before: ChosenWay, after: ChosenWay) -> str:
     parts = [f"{verb} {_listed(found)}" for verb, found in (("passes", added), ("leaves out", dropped)) if found]
     detail = ", and ".join(parts) or "has other goals or another order"
     return f"After your last change the party takes another way, which {detail}."
+
+
+def wins_more_on_earlier_way(now: CellFigures, before: CellFigures, comparison: Row) -> bool:
+    """Return whether an edited curse is clearly won more often on the way from before the edits than on its new one.
+
+    `comparison` is the row of `sim7c.compare`, which keeps the earlier way unless it finds a better one. The party's
+    own choice rests on other games, and on one party for all, so it can be worse for the party that is shown.
+    """
+    if now.way.routes == before.way.routes or comparison.get("replanned") or comparison.get("win_rate_after") is None:
+        return False
+    return bool(comparison["win_rate_after"] - now.rate["win_rate"] > now.rate["high"] - now.rate["low"])
 
 
 def _listed(terrains: list[str]) -> str:

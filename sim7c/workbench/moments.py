@@ -30,8 +30,9 @@ def summary(steps: Sequence[Row], goals: Sequence[Row]) -> str:
     ending, tried = str(steps[-1]["lines"][-1]), {step["path"] for step in steps}
     if ending.startswith("Won") or not goals:
         return ending
-    if reached := [goal for goal in goals if goal["path"] in tried]:
-        return f"{ending} The party reached {len(reached)} of its {counted(len(goals), 'goal')}."
+    if reached := [(place, goal) for place, goal in enumerate(goals, 1) if goal["path"] in tried]:
+        place, goal = reached[-1]
+        return f"{ending} The party got as far as trying goal {place} of {len(goals)}, “{goal['name']}”."
     return f"{ending} The party never reached a goal."
 
 
@@ -39,7 +40,9 @@ def key_moments(steps: Sequence[Row], goals: Sequence[Row]) -> list[Moment]:
     """Return a game's arrivals at goals, the turning points of its deck, and its end, in the order of the game."""
     first_tries = {step["path"]: step["number"] for step in reversed(steps)}
     moments = [
-        Moment(first_tries[goal["path"]], f"Goal: {goal['name']}") for goal in goals if goal["path"] in first_tries
+        Moment(first_tries[goal["path"]], f"First try at {goal['name']}")
+        for goal in goals
+        if goal["path"] in first_tries
     ]
     moments += [*_turning_points(steps), Moment(len(steps) - 1, "The end")]
     return sorted(moments, key=lambda moment: moment.action)

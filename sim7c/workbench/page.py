@@ -51,6 +51,7 @@ def register(tabs: Tabs, access: Access) -> None:
     app.on_startup(engine.start)
     # Turn off Quasar's automatic loading bar, because the views have their own progress bars.
     app.config.quasar_config["loadingBar"]["skipHijack"] = True
+    app.config.quasar_config["ripple"] = False
     app.add_static_files("/assets", ASSETS, max_cache_age=0)
     core.sio.on("receipt", lambda socket: True)  # assets/connection.js asks for a receipt after each input.
 

@@ -89,6 +89,6 @@ def _verdict(result: Row, changes: int) -> Verdict:
     if result["reached"]:
         return Verdict("That can be done." if changes else "No change is needed.", outcome)
     if result["stopped"]:
-        return Verdict("The search stopped before it met your goals.", f"{outcome} More time may help.")
-    lead = "Your goals were narrowly missed." if result["narrowly_missed"] else "Your goals were not met."
+        return Verdict("The search stopped before it met your target.", f"{outcome} More time may help.")
+    lead = "Your target was narrowly missed." if result["narrowly_missed"] else "Your target was not met."
     return Verdict(lead, f"{outcome} To come closer, let more costs change, or ask for less.")

@@ -3,8 +3,10 @@
 import pytest
 
 import sim7c
-from sim7c.workbench.held_way import HeldWay
+from sim7c.workbench.held_way import HeldWay, wins_more_on_earlier_way
 from sim7c.workbench.jobs import Job
+from sim7c.workbench.state import with_edits
+from sim7c.workbench.steering import pinning
 from tests.support.command import CASES
 from tests.support.workbench import WatchedJobs, edit, finished, questions_about
 
@@ -34,6 +36,16 @@ def test_provisional_figures_keep_the_old_way_and_the_true_run_replaces_them(que
     assert not live.provisional and live.figures.rate == true_run.to_dict()["cells"][0]
     assert "another way, which passes 811, 812 and 807, and leaves out 802" in live.note
     assert held.provisional_specs(questions, FLOODED_MEADOW) == []
+
+
+def test_a_new_way_that_wins_less_is_noticed_and_the_earlier_one_can_be_pinned(questions):
+    by_the_bog = (edit("curses.far-beacon.route", "none", '["812", "beacon.dive"]'),)
+    before, now = (finished(questions.cell(edits)).data for edits in ((), by_the_bog))
+    held = {"win_rate_after": before.rate["win_rate"]}
+    assert wins_more_on_earlier_way(now, before, held) and not wins_more_on_earlier_way(before, before, held)
+    assert not wins_more_on_earlier_way(now, before, {"win_rate_after": now.rate["high"]})
+    pins = pinning(vars(before.way) | {"description": ""}, questions.opened.scenario)
+    assert finished(questions.cell(with_edits(by_the_bog, pins))).data.curve == before.curve
 
 
 def test_a_run_on_an_earlier_way_searches_for_none(monkeypatch, tmp_path):

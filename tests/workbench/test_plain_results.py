@@ -62,9 +62,9 @@ def test_a_game_s_key_moments_and_summary():
     steps = [step(number, *entry) for number, entry in enumerate(decks)]
     steps += [step(5, 30, "move", "REVIVAL 1: the discard pile becomes the deck"), step(6, 28, "move", "Lost: doom.")]
     goals = [{"path": "dive", "name": "Dive"}, {"path": "climb", "name": "Climb"}]
-    assert moments.summary(steps, goals) == "Lost: doom. The party reached 1 of its 2 goals."
+    assert moments.summary(steps, goals) == "Lost: doom. The party got as far as trying goal 1 of 2, “Dive”."
     assert moments.key_moments(steps, goals) == [
-        (2, "Goal: Dive"),
+        (2, "First try at Dive"),
         (2, "The worst blow: the deck loses 13 cards"),
         (3, "The best recovery: 6 cards back"),
         (4, "The deck is empty for the first time"),

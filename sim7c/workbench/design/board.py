@@ -141,5 +141,7 @@ def things_at(design: CurseDesign, number: str, own_cards: Collection[str], esti
     if area_id := design.cards[here[0]].get("area"):
         area = design.areas[area_id]
         explore = action_row("explore", area["explore"], "areas", area_id, "explore")
-        rows.append({"card": "", "label": f"The fog of {area['name'] or area_id}", "actions": [explore]})
+        rows.append(
+            {"card": "", "label": f"Every terrain in the area “{area['name'] or area_id}”", "actions": [explore]}
+        )
     return rows

@@ -39,7 +39,7 @@ def lacks(design: CurseDesign, check: sim7c.CheckResult, own_cards: Collection[s
     """
     found = [_reworded(design, finding.kind, finding.path, finding.message) for finding in check.findings]
     own = [card_id for card_id in design.cards if card_id in own_cards]
-    found += [*_stranded(design, own), *_never_taken(design, own)]
+    found += [*_stranded(design, own), *_never_taken(design, own), *_perishable(design, own)]
     if design.map_card_id(design.curse["start"]) in own_cards:
         found += _missing_parts(design, own)
     return sorted(dict.fromkeys(found), key=lambda lack: not lack.fatal)
@@ -99,6 +99,19 @@ def _never_taken(design: CurseDesign, own: list[str]) -> Iterator[Lack]:
             advice = f"Give some action the effect “take {number}”."
             advice = "Lay it with a terrain." if card["kind"] == "permanent" else advice
             yield Lack(f"{design.label_of(card_id)} never comes into play. {advice}", card=card_id)
+
+
+def _perishable(design: CurseDesign, own: list[str]) -> Iterator[Lack]:
+    """Find the user's items that a goal requires. The party can lose an item, and then it can no longer win."""
+    needed = set[str]()
+    for card_id, _, action_id in (goal.partition(".") for goal in goals.goals_of(design)):
+        conditions = design.cards.get(card_id, {}).get("actions", {}).get(action_id, {}).get("requires", ())
+        needed.update(number.zfill(3) for number in re.findall(r"(?<!not )\bholding ([0-9]+)", " ".join(conditions)))
+    for card_id in own:
+        if design.cards[card_id]["kind"] == "item" and number_of(design.cards[card_id]) in needed:
+            advice = "A quest item cannot be lost, so you may want to change its kind."
+            label = design.label_of(card_id)
+            yield Lack(f"A goal needs {label}, but an item can wear out or be used up. {advice}", card=card_id)
 
 
 def _missing_parts(design: CurseDesign, own: list[str]) -> Iterator[Lack]:

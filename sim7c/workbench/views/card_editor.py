@@ -87,7 +87,7 @@ class CardEditor:
         with self._action_list, box("stack framed action-fields") as frame:
             frame.props.update({"role": "group", "aria-label": "Action"})
             with box("row"):
-                text("Action", "grow", tag="h3")
+                text(f"Action: {action_id.replace('-', ' ')}" if action_id else "A new action", "grow", tag="h3")
                 button("Remove the action", remove, icon="close").classes("quiet")
             fields = FieldGroup(ACTION_FIELDS, typed_action(action_id, action), self._design, self._changed)
         self._actions[fields] = action_id

@@ -39,8 +39,6 @@ class DifficultyView(View):
                 self._causes = Fragment(self._replay_cause, name="causes")
             with panel("Clocks", _ABOUT_CLOCKS) as self._clock_panel:
                 self._clocks = ChartElement("Each clock's counter over time.", lambda *_: None, name="clocks")
-            with panel("How far parties get", "The deck is the average number of cards in it on arrival."):
-                self._stages = Fragment(name="stages")
         with box("stack"):
             self._add_other_parties()
             with panel("Survival", _ABOUT_CURVES):
@@ -50,7 +48,10 @@ class DifficultyView(View):
         with panel("Map", "Choose a terrain to see its figures."):
             self._map = ShadedMap(context, self._pick_terrain)
             self._terrain = Fragment(self._show_terrain_in_view, name="terrain")
-        self._ways = WaysPanel(context)
+        with box("stack"):
+            self._ways = WaysPanel(context)
+            with panel("How far parties get", "The deck is the average number of cards in it on arrival."):
+                self._stages = Fragment(name="stages")
         self._downloads = DownloadsPanel(context)
 
     @override

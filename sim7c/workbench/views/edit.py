@@ -41,6 +41,7 @@ class EditView(View):
                     self._cards.on_value_change(self._open_card)
                     button("New card", lambda: CardEditor(self.workspace), icon="add_card")
                 self._grid = ValueGrid(context)
+                self._estimate_note = Fragment()
         self._changes = ChangesPanel(context, toolbar)
         self._downloads = DownloadsPanel(context)
 
@@ -55,6 +56,8 @@ class EditView(View):
         results.refresh()
         self._headline.show("edit_headline", self.workspace.edited.unfinished, results.win_rate, results.is_current)
         self._map.estimates = self._grid.estimates = results.estimates
+        self._map.estimate_note = results.estimate_note
+        self._estimate_note.show_text(results.estimate_note, "note")
         self._changes.differences = results.version_differences
         self._downloads.jobs, self._downloads.titles = results.jobs, results.job_titles
         self._list_cards()

@@ -4,19 +4,23 @@ from typing import Any
 
 from typing_extensions import override
 
-from sim7c.workbench import charts
-from sim7c.workbench.curves import CellFigures
+import sim7c
+from sim7c.workbench import charts, steering
+from sim7c.workbench.curves import CellFigures, ChosenWay
 from sim7c.workbench.design.board import Estimates
 from sim7c.workbench.design.edited import EditedScenario
 from sim7c.workbench.design.lacks import is_unfinished
-from sim7c.workbench.held_way import HeldWay
+from sim7c.workbench.held_way import HeldWay, wins_more_on_earlier_way
 from sim7c.workbench.jobs import Job, JobSpec
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.views.card_editor import CardEditor
 from sim7c.workbench.views.status import JobStatus
 from sim7c.workbench.widgets import ChartElement, Fragment
 
-_AT_BREAK_EVEN = "Nearly every game ends the same way, so the estimates are for a handicap at which half are won."
+_AT_BREAK_EVEN = (
+    "Nearly every game ends the same way, so one more card hardly moves the win rate. The estimates (≈) show which "
+    "costs matter most: they are what one more card would do if the curse were a fair fight."
+)
 
 
 class EditResults(Component):
@@ -26,6 +30,7 @@ class EditResults(Component):
         win_rate: The latest win rate, or None if there is none yet.
         is_current: Whether that win rate belongs to the present edits.
         estimates: The latest estimated effect of each cost.
+        estimate_note: A warning if those estimates are not for the curse as it is, or else "".
         version_differences: For each named version, its comparison with the baseline.
         jobs: The jobs whose results can be downloaded.
         job_titles: Titles to show for those jobs in place of their own.
@@ -36,6 +41,7 @@ class EditResults(Component):
         self.win_rate: float | None = None
         self.is_current = False
         self.estimates: Estimates = {}
+        self.estimate_note = ""
         self.version_differences: dict[str, dict[str, Any]] = {}
         self.jobs: list[Job] = []
         self.job_titles: dict[Job, str] = {}
@@ -47,8 +53,8 @@ class EditResults(Component):
         self._curves = ChartElement(
             description, lambda actions, _: context.go("replay", actions=actions), name="survival"
         )
-        self._way_note = Fragment(name="way note")
-        self._estimate_note = Fragment(name="estimate note")
+        self._way_note = Fragment(self._keep_earlier_way, name="way note")
+        self._earlier_way: ChosenWay | None = None  # The way that the note offers to pin.
         self._status = JobStatus(self)
 
     @override
@@ -60,7 +66,8 @@ class EditResults(Component):
             (reviewed,) = self.workspace.jobs.schedule("live", [review])
             self.win_rate, self.estimates, self.jobs, self.version_differences = None, {}, [], {}
             self._difference.show("unfinished_curse")
-            for note in (self._spare, self._way_note, self._estimate_note):
+            self.estimate_note = ""
+            for note in (self._spare, self._way_note):
                 note.show_text("")
             self._status.follow([reviewed])
         else:
@@ -105,22 +112,35 @@ class EditResults(Component):
             rows = named["costs"].data["costs"] if named["costs"].succeeded else []
             self.estimates = {row["path"]: row["estimate"] for row in rows}
             handicapped = rows and rows[0]["strain"] != edited.scenario.content.rules.strain
-            self._estimate_note.show_text(_AT_BREAK_EVEN if handicapped else "", "note")
+            self.estimate_note = _AT_BREAK_EVEN if handicapped else ""
         return jobs[review.key]
 
     def _show_games(self, named: dict[str, Job], provisional: list[Job]) -> None:
         live = self.workspace.held_way.live_cell(provisional, named["now"])
         figures = live.figures
-        self._way_note.show_text(live.note, "warning" if live.provisional else "notice")
         self.is_current = bool(figures)
         if figures or named["now"].finished:  # Until then the previous curves stay, so that the chart does not flicker.
             self.win_rate = figures.rate["win_rate"] if figures else None
             self._show_curves(figures, named.get("baseline"))
         differences = [_difference(named[scale]) for scale in ("rate", "margin") if scale in named]
         self._difference.show("difference", figures and figures.rate, *differences)
+        before = named["baseline"].data if "baseline" in named and named["now"].succeeded else None
+        if figures and before and wins_more_on_earlier_way(figures, before, differences[0]):
+            self._earlier_way = before.way
+            self._way_note.show("worse_way", figures.rate["win_rate"], differences[0]["win_rate_after"])
+        else:
+            self._way_note.show_text(live.note, "warning" if live.provisional else "notice")
         spare = named.get("spare")
         if not spare or spare.finished:
             self._spare.show("cards_to_spare", spare.data["cells"][0] if spare and spare.succeeded else None)
+
+    async def _keep_earlier_way(self, _: str) -> None:
+        if way := self._earlier_way:
+            row = {"routes": way.routes, "avoid": way.avoid, "description": "the way from before your edits"}
+            try:
+                await self.workspace.edit(steering.pinning(row, self.workspace.edited.scenario))
+            except sim7c.InputError as error:
+                self.workspace.warn(str(error))
 
     def _show_curves(self, now: CellFigures | None, baseline: Job | None) -> None:
         """Draw the survival curves with and without the edits."""

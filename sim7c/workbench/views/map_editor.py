@@ -34,12 +34,14 @@ class _BoardFrame(ui.element, component="../assets/map_board.js"):
 class MapEditor(Component):
     """The map with its tools, and below it the cards of the chosen place.
 
-    Before each `refresh`, set `estimates` to the estimated effects of the costs.
+    Before each `refresh`, set `estimates` to the estimated effects of the costs, and `estimate_note` to any warning
+    about them.
     """
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self.estimates: Estimates = {}
+        self.estimate_note = ""
         self.chosen = str(self.workspace.form_values.get("chosen place", ""))  # The chosen place's card number.
         self.tool = "terrain"
         self._brush = ""
@@ -58,6 +60,7 @@ class MapEditor(Component):
             self._hint = Fragment(name="map message")
         with _BoardFrame():
             self._board = Fragment(self._pressed, name="map")
+        self._note = Fragment(name="estimate note")
         self._place = PlacePanel(context, self)
 
     @override
@@ -72,6 +75,7 @@ class MapEditor(Component):
         self._tools.offer(_TOOLS, [self.tool])
         self._zoom.icon, self._palette.visible = "zoom_in" if self._small else "zoom_out", self.tool == "paint"
         self._hint.show_text(*self._message or (_HINTS[self.tool], "note"))
+        self._note.show_text(self.estimate_note, "note")
         subject = edited, self._places, self.estimates, self.chosen, self.tool, self._brush, self._small
         if subject != self._drawn_for:
             self._drawn_for = subject

@@ -29,6 +29,7 @@ class PlacePanel(Component):
             self._name.on("blur", self._rename, []).on("keydown.enter", self._rename, [])
             self._buttons = Fragment(self._act, name="place")
         self._pieces = Fragment(self._add_piece, name="pieces")
+        self._added = Fragment(name="piece added")
         self._cards = Fragment(self._use_row, name="place cards")
         self._goals = Fragment(self._use_row, name="goals")
 
@@ -38,13 +39,14 @@ class PlacePanel(Component):
         design, card_id = edited.design, edited.design.map_card_id(number)
         if (named := (number, design.name_of(card_id))) != self._named:
             self._named, self._name.value = named, named[1]
+            self._added.show_text("")
             self._name.label = f"Name of {design.cards[card_id]['kind']} {number}"
         is_terrain = design.cards[card_id]["kind"] == "terrain"
         self._buttons.show("place_buttons", is_terrain, number == design.curse["start"], self._editor.tool == "move")
         offered = [(name, piece["about"]) for name, piece in pieces.offered(design).items() if is_terrain]
         self._pieces.show("place_pieces", offered)
         things = things_at(design, number, edited.own_cards, self._editor.estimates)
-        self._cards.show("place_cards", things, bool(self._editor.estimates), estimate_text)
+        self._cards.show("place_cards", things, bool(self._editor.estimates), self._editor.estimate_note, estimate_text)
         listed = [(goal, *goal.split(".")) for goal in goals.goals_of(design)]
         taken = re.findall(r"\btake ([0-9]+)", "\n".join(design.curse["setup"]))
         self._goals.show(
@@ -76,8 +78,10 @@ class PlacePanel(Component):
     async def _add_piece(self, name: str) -> None:
         number = self._editor.chosen
         if piece := pieces.offered(self.workspace.edited.design).get(name):
-            done = f"{name} added. {piece['about']}"
-            await self._editor.change(lambda design: pieces.add_piece(design, name, number), done)
+            before = self.workspace.edited
+            await self._editor.change(lambda design: pieces.add_piece(design, name, number))
+            done = f"{name} added. {piece['about']} Its cards are listed below."
+            self._added.show_text("" if self.workspace.edited is before else done, "good")
         else:
             CardEditor(self.workspace, laid_on=number)
 

@@ -31,9 +31,9 @@ class TuningPanel(Component):
                 self._high = number_field("Win rate to (%)", 65, 0, 100)
             self._every_count = ui.checkbox("At every player count")
             self._costs = CostList(context)
-            with fold("More goals, and the time limit"):
+            with fold("More targets, and the time limit"):
                 self._no_flags = ui.checkbox("No card is useless, and none outshines the rest")
-                self._more = text_field("More goals, separated by |", hint="margin 10 to 20 | length at most 90")
+                self._more = text_field("More targets, separated by |", hint="margin 10 to 20 | length at most 90")
                 with box("fields"):
                     self._seconds = number_field("Time limit (seconds)", 60, 1, _MAX_SECONDS)
             with box("row"):
@@ -59,14 +59,12 @@ class TuningPanel(Component):
         costs = self._costs.costs
         changes = {path: new for path, new in (best["changes"] if best else {}).items() if whole_cost(path) in costs}
         # A search tunes one player count after another, so only its final result can be said to meet the goals.
-        self._best.show(
-            "best_so_far", best and best["summary"], [(costs[whole_cost(path)], new) for path, new in changes.items()]
-        )
+        self._best.show("best_so_far", [(costs[whole_cost(path)], new) for path, new in changes.items()])
         outcome: TuningOutcome | None = job.data if job and job.succeeded else None
         self._outcome.show("tuning", outcome)
         self._accept.visible = bool(outcome and outcome.changes) and not accepted
         missed = outcome and not outcome.reached
-        self._accept.text = "Accept these edits, which miss the goals" if missed else "Accept these edits"
+        self._accept.text = "Accept these edits, which miss the target" if missed else "Accept these edits"
 
     def _goals(self) -> list[str]:
         goals = []
@@ -88,7 +86,7 @@ class TuningPanel(Component):
     def _begin(self) -> None:
         goals, free = self._goals(), self._costs.free
         if not goals or not free:
-            missing = "Tick at least one cost that may change." if goals else "Enter a win rate, or another goal."
+            missing = "Tick at least one cost that may change." if goals else "Enter a win rate, or another target."
             self._message.show_text(missing, "error")
             return
         # A further goal may name other player counts, whose costs must then be free to change too.

@@ -8,9 +8,7 @@ from sim7c.workbench.curves import Row, terrains_on
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.widgets import Fragment, panel
 
-_ABOUT = (
-    "The party chooses a way that wins most. Pin one to make the party take it, or avoid one to keep the party off it."
-)
+_ABOUT = "The party tries out several ways over the map, and keeps the one that did best."
 
 
 class WaysPanel(Component):

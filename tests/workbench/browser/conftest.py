@@ -31,7 +31,7 @@ def serve(folder):
 @pytest.fixture
 def open_tab(browser):
     """Opens tabs of one browser. None may meet an error, run a planted script, or ask another host for anything."""
-    context, tabs = browser.new_context(viewport={"width": 1280, "height": 800}), []
+    context, tabs = browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce"), []
 
     def opened(address):
         tabs.append(Tab(context, address))

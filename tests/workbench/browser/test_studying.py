@@ -135,7 +135,7 @@ def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_
         assert tab.download("Transcript", "Game 7").read_text(encoding="utf-8") == f"{replay.transcript}\n"
         assert_commands_give_the_downloads(tab, "Game 7")
         expect(tab.part("summary")).to_contain_text(replay.transcript.splitlines()[-1])
-        tab.part("moments").get_by_role("button", name="Goal: Wreck: dive").click()
+        tab.part("moments").get_by_role("button", name="First try at Wreck: dive").click()
         dive = next(step["number"] for step in replay.steps if step["path"] == "cards.wreck.actions.dive")
         expect(tab.part("step")).to_contain_text(f"Action {dive} of")
         expect(tab.part("step").get_by_role("img").first).to_be_visible()
@@ -167,11 +167,11 @@ def test_balance_prices_the_cards_and_tunes_to_a_goal(serve, open_tab):
         tab.press("Card", "prices")
         expect(rows.locator("td:first-child")).to_contain_text(["Fins", "Pick", "Rope"])
 
-        tab.page.get_by_text("More goals, and the time limit").click()
-        tab.fill("More goals, separated by |", "win often")
+        tab.page.get_by_text("More targets, and the time limit").click()
+        tab.fill("More targets, separated by |", "win often")
         tab.press("Tune")
         expect(tab.part("tuning status").get_by_role("alert")).to_contain_text('"win often": not a goal')
-        tab.fill("More goals, separated by |", "")
+        tab.fill("More targets, separated by |", "")
         tab.fill("Win rate from (%)", 60)
         tab.fill("Win rate to (%)", 60)
         tab.fill("Time limit (seconds)", 3000)
@@ -199,13 +199,13 @@ def test_balance_prices_the_cards_and_tunes_to_a_goal(serve, open_tab):
         tab.press("Accept these edits")
         expect(tab.part("price status")).to_contain_text("before your last change")
 
-        tab.page.get_by_text("More goals, and the time limit").click()
-        tab.fill("More goals, separated by |", "length at most 1 at every player count")  # no edit can give that
+        tab.page.get_by_text("More targets, and the time limit").click()
+        tab.fill("More targets, separated by |", "length at most 1 at every player count")  # no edit can give that
         tab.press("Tune")
-        expect(tab.part("best")).to_contain_text("The best so far")
+        expect(tab.part("best")).to_contain_text("Still searching")
         expect(tab.page.get_by_role("button", name="Accept these edits")).to_be_hidden()
         tab.press("Stop here")
-        expect(tab.part("tuning")).to_contain_text("The search stopped before it met your goals.")
+        expect(tab.part("tuning")).to_contain_text("The search stopped before it met your target.")
 
         tab.go("Edit")
         made = [f"--set {path}={value}" for path, value in changes.items()]

@@ -163,6 +163,14 @@ def test_a_place_lists_its_costs_with_their_estimates_and_each_can_be_stepped(co
     assert cost_edit(scenario, rows[-1]["path"], -1).override == "areas.shore.explore.cost=[0, 0, 1, 1]"
 
 
+def test_a_goal_that_needs_an_item_warns_that_it_can_be_lost(new):
+    new.do(pieces.add_piece, "Item", "010")
+    new.do(goals.add_goal, "010")
+    assert not any("wear out" in lack for lack in new.lacks)
+    new.do(lambda design: design.cards["landing"]["actions"]["goal"].update(requires=["holding 201"]))
+    assert any(lack.startswith("A goal needs 201 Walking stick, but") for lack in new.lacks)
+
+
 def test_a_drawn_curse_is_saved_as_rows_and_can_be_cut_down_again(new, tmp_path):
     def saved(designer, name):
         path = sim7c.apply(designer.edited.scenario, tmp_path / name).path
