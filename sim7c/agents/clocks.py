@@ -3,7 +3,8 @@
 A clock is a counter that rises during the game and harms the party at a deadline. A tick is one unit of it. The slack
 before a deadline is the number of ticks that the party could still add, beyond those that its planned journey needs,
 without reaching it. Ticks are free while there is much slack, and cost more and more as it runs out. The ticks of an
-action come from its own effects, and from the lasting effects in play that it triggers.
+action come from its own effects, and from the lasting effects in play that it triggers. Any other harm
+that those lasting effects are certain to do is charged along with the ticks.
 """
 
 from sim7c import limits
@@ -36,7 +37,7 @@ def _add_triggers(game: GameState, agent: AgentState, types: int, site: int, win
     for index in range(game.lasting_count if types & game.triggering else 0):
         modifier = game.lasting[index].modifier
         effect, known = game.tables.modifiers[modifier], agent.plan.triggers[modifier]
-        if effect.effects and effect.concerns & types and reaches(game, index, game.present, site):
+        if effect.concerns & types and effect.effects and reaches(game, index, game.present, site):
             times = (0.0 if effect.ignores & 2 else wins) + (0.0 if effect.ignores & 1 else failures)
             _add_row(agent, known.ticks, times)
             agent.triggered_harm += times * (known.harm + known.discards * agent.life_worth)
@@ -128,9 +129,11 @@ def _take_cost(game: GameState, agent: AgentState) -> float:
 
 @inlined
 def _may_tick(game: GameState, agent: AgentState, action: int) -> bool:
-    known = agent.plan.actions[action]
-    types = game.tables.actions[action].type_bit | agent.plan.eating_types * (known.meals > 0)
-    return unlikely(known.success_ticks | known.failure_ticks | types & game.triggering & agent.plan.costly_types != 0)
+    """Return whether an action, or eating what it finds, may advance a deadline counter or trigger some harm."""
+    known, types = agent.plan.actions[action], game.triggering & agent.plan.costly_types
+    if unlikely(types != 0):
+        types &= game.tables.actions[action].type_bit | agent.plan.eating_types * (known.meals > 0)
+    return unlikely(known.success_ticks | known.failure_ticks | types != 0)
 
 
 @rare
@@ -143,7 +146,8 @@ def _action_cost(game: GameState, agent: AgentState, action: int, site: int) -> 
 def tick_cost(game: GameState, agent: AgentState, action: int, site: int) -> float:
     """Return the cost in cards of the time that an action at `site` uses up before the curse's deadlines.
 
-    The cost is negative if the action gains time by turning a deadline counter back.
+    The harm that the action triggers is included. The cost is negative if the action gains time by turning a deadline
+    counter back.
     """
     return _action_cost(game, agent, action, site) if _may_tick(game, agent, action) else 0.0
 

@@ -10,7 +10,7 @@ from sim7c.agents.futility import can_still_help
 from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.inventory import best_place
 from sim7c.agents.paths import distance, first_edge, is_joined, unvisited_on_path
-from sim7c.agents.plan import DISTANCE_UNITS, GATED_COST, HUGE_COST, Passage, Purpose
+from sim7c.agents.plan import DISTANCE_UNITS, GATED_COST, HUGE_COST, Passage, Purpose, Stage
 from sim7c.agents.state import LIST_SLOTS, AgentState, DetourCandidate
 from sim7c.agents.valuation import held_value, is_hungry, spending_cost, success_value
 from sim7c.compiler.intrinsics import copy
@@ -167,12 +167,21 @@ def errand_still_pays(game: GameState, agent: AgentState, site: int) -> bool:
 
 
 @rare
-def _has_no_time_for(game: GameState, agent: AgentState, site: int, stop: int) -> bool:
-    """Return whether the party is late for a deadline, and a side trip to the map site `stop` would delay it more."""
-    if not is_late(game, agent) or distance(game, agent, site, agent.goal) >= GATED_COST:
+def _has_no_time_for(game: GameState, agent: AgentState, site: int, stop: Stage) -> bool:
+    """Return whether a planned side trip takes time that the party cannot spare before a deadline.
+
+    That is so if the party is late, or if the time for the trip and its reward is worth more than that reward.
+    """
+    if distance(game, agent, site, agent.goal) >= GATED_COST:
         return False
-    by_stop = unvisited_on_path(game, agent, site, stop) + unvisited_on_path(game, agent, stop, agent.goal)
-    return by_stop > unvisited_on_path(game, agent, site, agent.goal)
+    steps = unvisited_on_path(game, agent, site, stop.site) + unvisited_on_path(game, agent, stop.site, agent.goal)
+    steps -= unvisited_on_path(game, agent, site, agent.goal)
+    if steps <= 0 or is_late(game, agent):
+        return steps > 0
+    known = agent.plan.actions[stop.prize]
+    gain = (known.food + known.recovered + known.life) * agent.life_worth + known.worth - known.expected_cost
+    time_saved = -trip_cost(game, agent, 0, site, -float(steps), -1.0)
+    return 0 < gain * known.repeats < time_saved + tick_cost(game, agent, stop.prize, stop.site) * known.repeats
 
 
 @inlined
@@ -192,7 +201,7 @@ def choose_detour(game: GameState, agent: AgentState, site: int) -> int:
     while agent.next_stop < agent.goal_stage:
         stop = plan.stages[agent.next_stop]
         is_due = stop.reach > 0 and stop.site != site and (stop.revisit or not game.places[stop.site].visited)
-        if is_due and not (game.triggering and _has_no_time_for(game, agent, site, stop.site)):
+        if is_due and not (plan.threshold_count and game.triggering and _has_no_time_for(game, agent, site, stop)):
             return chosen or stop.site
         agent.next_stop += 1
     return chosen

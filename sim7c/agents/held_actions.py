@@ -30,12 +30,14 @@ def _craft_gain(game: GameState, agent: AgentState, card: int, site: int, seats:
         cards = estimate(game, agent, action, site, seats)
     now = tool_value(agent, row, card, game.tables.cards[card].durability)
     later = forecast(agent, row, card, CRAFTED_LATER)
-    if (now + _MAX_JOINING_GAIN - weights.waiting * later) * agent.misjudgment < cards + least:
+    most = (now + _MAX_JOINING_GAIN - weights.waiting * later) * agent.misjudgment - cards
+    toll = tick_cost(game, agent, action, site) if most >= least else 0.0
+    if most - toll < least:
         return 0.0
     place = best_place(game, agent, card, seats)
     later = weights.waiting * max(0.0, later - max(0.0, now - agent.place_gain))
     gain = (agent.place_gain - later) * agent.misjudgment - spending_cost(game, agent, cards) - weights.craft_margin
-    gain -= tick_cost(game, agent, action, site)
+    gain -= toll
     if gain <= least or not place or not can_use(game, card, action, site, seats):
         return 0.0
     agent.craft_place, agent.craft_place_due = place, game.actions + 1 + game.item_changes

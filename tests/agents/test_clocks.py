@@ -9,6 +9,7 @@ import sim7c
 from sim7c.engine.games import Cell, Outcome
 from sim7c.runner.cells import CellSpec
 from sim7c.runner.way_choice import choice_for
+from sim7c.tables.ways import Way
 from tests.agents.test_effects import cell
 from tests.kernel.rules.cards import card, does
 from tests.support.command import CASES
@@ -142,6 +143,14 @@ def test_with_two_ticks_left_and_a_full_deck_the_party_goes_for_the_ending():
     game = Cell(timer("timer-mill").starting_from(position), 1, "normal", "steady")
     assert won_games(game.play(0, 0, 100).rows).mean() > 0.8
     assert taken(game, "congers.fish", 100) == 0
+
+
+def test_less_time_never_wins_more_on_a_way_with_side_trips():
+    """A party that has no time left to hunt must not walk to the hunting grounds either."""
+    route = "903 pilot-house.read-almanac 904 tunnel.crawl crossroads-shrine.take-heart 921 912 kings-hall.return-heart"
+    game = Cell(timer(), 1, "normal", "steady", Way((tuple(route.split()),)))
+    rates = [won_games(game.play(0, 0, 200, ticks, strained_counter="tide").rows).mean() for ticks in range(12, 32, 3)]
+    assert all(later <= min(rates[: index + 1]) + 0.1 for index, later in enumerate(rates[1:]))
 
 
 def test_a_first_time_party_is_seldom_doomed_once_it_knows_the_clock():
