@@ -11,6 +11,7 @@ from typing import Any
 
 import sim7c
 from sim7c.content.readers.sources import shipped_curses
+from sim7c.runner import CellSpec, Variant
 from tests.support.command import CASES
 from tests.support.curses import generated_curse
 from tests.support.gambles import gamble
@@ -22,6 +23,13 @@ BELL = CASES / "bell" / "bell.toml"
 
 def _margin(scenario: Any, agent: str = "expert", games: int = 1000) -> float:
     return float(sim7c.margin(scenario, agent=agent, games=games).summary.margin[0])
+
+
+def _on_its_way(curse: Any) -> sim7c.Scenario:
+    """Return a curse whose route is the whole way that `steady` chooses, so that every agent takes that way."""
+    scenario = sim7c.load(curse)
+    way = Variant(CellSpec(scenario, 1, "normal", "steady")).played_way
+    return scenario.changed([f"curses.{scenario.curses[0]}.route={way.entries}"])
 
 
 def best() -> None:
@@ -61,21 +69,21 @@ def ranks() -> None:
 
 
 def trained() -> None:
-    """The margin that `train` adds to `expert`."""
+    """The margin that `train` adds to `expert` on the same way."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "trained.toml")
         curses = {"bell": BELL, "generated": generated_curse(HELD_OUT[0]), **{one: one for one in shipped_curses()}}
-        for name, curse in curses.items():
+        for name, curse in zip(curses, map(_on_its_way, curses.values()), strict=True):
             sim7c.train(curse, agent="expert", generations=15, batch=300, games=100, out=path)
             print(f"{name}: {_margin(curse, str(path), 4000) - _margin(curse, games=4000):+.1f}", flush=True)
 
 
 def planner() -> None:
     """What looking ahead adds to `expert` at its break-even, in points of win rate and about so many of margin."""
-    for curse, games in ((BELL, 400), *((generated_curse(one), 150) for one in HELD_OUT[:4:2])):
+    for curse in map(_on_its_way, (BELL, *map(generated_curse, HELD_OUT[:4:2]))):
         strain = round(_margin(curse))
         at = {"overrides": [f"rules.strain={strain}"]}
-        row = sim7c.compare(curse, agent="expert,planner", games=games, **at).summary.iloc[0]
+        row = sim7c.compare(curse, agent="expert,planner", games=600, **at).summary.iloc[0]
         drop = -sim7c.compare(curse, agent="expert", change="rules.strain+=5", **at).summary.difference[0] / 5
         gain, low, high = 100 * row[["difference", "low", "high"]]
         print(f"| `{row.curse}` | {gain:+.0f} | {low:+.0f} to {high:+.0f} | {row.difference / drop:+.1f} |", flush=True)
