@@ -74,6 +74,7 @@ def curve_chart(
     *,
     present: int | None = None,
     margins: Sequence[Estimate] = (),
+    deadlines: Sequence[int] = (),
 ) -> Chart:
     """Return a line chart of estimates, such as win rates, against one varied value, with their intervals shaded.
 
@@ -83,6 +84,7 @@ def curve_chart(
         lines: For each line's name, its estimate at each value. An estimate that is not known breaks the line.
         present: The value that the scenario has now, which is marked.
         margins: Estimates of the horizontal value at which the win rate is 50%. Each is marked with its interval.
+        deadlines: The vertical values at which the game is lost. Each is marked with a line.
     """
     ticks = list(dict.fromkeys(tick for line in lines.values() for tick in line))
     numeric = all(isinstance(tick, int) for tick in ticks)
@@ -108,6 +110,8 @@ def curve_chart(
         for index, margin in enumerate(margins):
             axes.plot([margin.low, margin.high], [0.5, 0.5], color=style.INK, linewidth=3, solid_capstyle="butt")
             axes.plot(margin.value, 0.5, "D", color=style.INK, markersize=5, label="" if index else "margin")
+        for deadline in deadlines:
+            axes.axhline(deadline, color=style.RED, linewidth=1, linestyle="--", label=f"lost at {deadline}")
         if are_rates:
             axes.set_ylim(-0.02, 1.02)
             style.as_percent(axes.yaxis)

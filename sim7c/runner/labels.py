@@ -24,6 +24,7 @@ class Labels:
         goals: The index of the action of each goal, in the order of the route. Older saved results have none.
         counters: The names of the counters whose final values the engine's rows have.
         clocks: The names of the counters that do harm from some value on, in the order of the statistics.
+        deadlines: For each of those that can lose the game, the value at which it does.
     """
 
     sites: list[str]
@@ -34,6 +35,7 @@ class Labels:
     goals: list[int] = field(default_factory=list)
     counters: list[str] = field(default_factory=list)
     clocks: list[str] = field(default_factory=list)
+    deadlines: dict[str, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, cell: "Cell") -> "Labels":
@@ -54,4 +56,5 @@ class Labels:
             goals=[action for route in cell.built.routes for action in route],
             counters=cell.names.counters[: limits.SAVED_COUNTERS],
             clocks=cell.clock_names,
+            deadlines={name: clock.limit for name, clock in cell.clocks.items() if clock.fatal},
         )

@@ -82,10 +82,12 @@ def cause_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
     """Yield a topic and a sentence on the largest causes of losses, unless every game is won."""
     row = difficulty.row
     if causes := [cause for cause in difficulty.causes if cause.gain.significant_sign > 0]:
-        top, others = (
-            causes[0],
-            [f"{cause.suspect.name} ({signed(100 * cause.gain.value, 0)})" for cause in causes[1:3]],
-        )
+        top, names = causes[0], [cause.suspect.name for cause in causes[:3]]
+        others = [
+            f"{_cause_label(cause) if names.count(cause.suspect.name) > 1 else cause.suspect.name} "
+            f"({signed(100 * cause.gain.value, 0)})"
+            for cause in causes[1:3]
+        ]
         is_own = top.strain == row.strain and not top.counter
         where = "The" if is_own else f"Measured {_handicap(top)}, where the game is about even, the"
         rise = f"from {percent(top.win_rate_with, 0)} to {percent(top.win_rate_without, 0)}"

@@ -52,7 +52,7 @@ def deck_charts(cells: Cells) -> list[Chart]:
 
 
 def clock_charts(cells: Cells) -> list[Chart]:
-    """Return a chart of each deadline counter's mean value over time for each mode, with a line per player count."""
+    """Return a chart for each mode of each clock's mean value over time, with the value that loses the game."""
 
     def means(name: str, cell: CellResult) -> NDArray[np.float64]:
         values = tables.clock_values(cell)
@@ -61,11 +61,13 @@ def clock_charts(cells: Cells) -> list[Chart]:
     return [
         chart
         for name in dict.fromkeys(name for cell in cells for name in cell.labels.clocks)
-        for chart in _means_over_time(cells, f"mean value of “{name}”", partial(means, name))
+        for chart in _means_over_time(cells, f"mean value of “{name}”", partial(means, name), name)
     ]
 
 
-def _means_over_time(cells: Cells, label: str, means: Callable[[CellResult], NDArray[np.float64]]) -> list[Chart]:
+def _means_over_time(
+    cells: Cells, label: str, means: Callable[[CellResult], NDArray[np.float64]], clock: str = ""
+) -> list[Chart]:
     """Return charts of a mean against the number of actions taken. A line stops when under 5% of the games are left."""
 
     def line(cell: CellResult) -> _Line:
@@ -73,7 +75,7 @@ def _means_over_time(cells: Cells, label: str, means: Callable[[CellResult], NDA
         shown = range(0, len(values), max(len(values) // _MOST_POINTS, 1))
         return {action: Estimate(Unit.COUNT, values[action]) for action in shown}
 
-    return _curves_by_mode([cell for cell in cells if line(cell)], ("actions taken", label), line)
+    return _curves_by_mode([cell for cell in cells if line(cell)], ("actions taken", label), line, clock)
 
 
 def revival_charts(cells: Cells) -> list[Chart]:
@@ -182,14 +184,21 @@ def cell_label(cell: CellResult) -> str:
     return f"{cell.key.mode}, {counted(cell.key.players, 'player')}"
 
 
-def _curves_by_mode(cells: Cells, axis_labels: tuple[str, str], line: Callable[[CellResult], _Line]) -> list[Chart]:
-    """Return a chart for each mode. `line` gives the points of each cell's line, which is labelled by player count."""
+def _curves_by_mode(
+    cells: Cells, axis_labels: tuple[str, str], line: Callable[[CellResult], _Line], clock: str = ""
+) -> list[Chart]:
+    """Return a chart for each mode. `line` gives the points of each cell's line, which is labelled by player count.
+
+    If the lines are the values of a `clock`, its name is in the title and its deadline is marked.
+    """
     charts = []
     for title, group in _by_mode(cells).items():
         labels = [
             f"{counted(cell.key.players, 'player')}: {percent(cell.tally.win_rate.value, 0)} win" for cell in group
         ]
-        chart = curve_chart(title, axis_labels, dict(zip(labels, map(line, group), strict=True)))
+        deadlines = sorted({cell.labels.deadlines[clock] for cell in group if clock in cell.labels.deadlines})
+        lines = dict(zip(labels, map(line, group), strict=True))
+        chart = curve_chart(f"“{clock}”, {title}" if clock else title, axis_labels, lines, deadlines=deadlines)
         charts.append(replace(chart, width=4.2, height=3.1))
     return charts
 
