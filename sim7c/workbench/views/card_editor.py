@@ -35,8 +35,11 @@ _ABOUT_INVENTED = "We invented this card. If you own the game, you can enter the
 class CardEditor:
     """A dialog for editing one card, which checks it as it is typed. It opens when it is created."""
 
-    def __init__(self, workspace: TabWorkspace, card_id: str = "", *, laid_on: str = "") -> None:
-        """Open the card with this ID, or a new card. A new event is laid with the terrain numbered `laid_on`."""
+    def __init__(self, workspace: TabWorkspace, card_id: str = "", *, laid_on: str = "", action: str = "") -> None:
+        """Open the card with this ID, at the `action` if one is named, or else a new card.
+
+        A new event is laid with the terrain numbered `laid_on`.
+        """
         self._workspace, self._design, self._laid_on = workspace, workspace.edited.design, laid_on
         self._card_id = card_id if card_id in self._design.cards else ""
         self._original = self._design.cards.get(self._card_id, {})
@@ -57,6 +60,8 @@ class CardEditor:
                 button("Cancel", self._dialog.close)
                 button("Done", self._finish, main=True)
         self._fill(self._original or {"kind": "permanent" if laid_on else "item", "number": self._free_number})
+        for fields in (fields for fields, action_id in self._actions.items() if action_id == action):
+            fields.controls["cost"].props("autofocus")
 
     def _fill(self, card: Entry) -> None:
         """Replace the form with one that shows this card."""

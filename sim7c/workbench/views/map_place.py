@@ -51,7 +51,7 @@ class PlacePanel(Component):
         taken = re.findall(r"\btake ([0-9]+)", "\n".join(design.curse["setup"]))
         self._goals.show(
             "curse_goals",
-            [(goal, card, f"{design.label_of(card)}: {action.replace('-', ' ')}") for goal, card, action in listed],
+            [(goal, f"{design.label_of(card)}: {action.replace('-', ' ')}") for goal, card, action in listed],
             [(card, design.label_of(card)) for first in taken for card in design.numbered(first)],
         )
 
@@ -89,6 +89,9 @@ class PlacePanel(Component):
         verb, _, subject = pick.partition(" ")
         if verb == "open":
             CardEditor(self.workspace, subject)
+        elif verb == "goal":
+            card_id, _, action = subject.partition(".")
+            CardEditor(self.workspace, card_id, action=action)
         elif verb in ("less", "more"):
             try:
                 await self.workspace.step_cost(subject, 1 if verb == "more" else -1)
