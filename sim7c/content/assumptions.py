@@ -5,6 +5,7 @@ A file marks such values in its `[assumed]` table. A value stops being assumed w
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from sim7c.content import paths
@@ -54,11 +55,21 @@ def _assumed_by_files(sources: Sequence[Source]) -> dict[Keys, Assumption]:
 
     If a file marks the same value twice, the last of those entries is used.
     """
+
+    @cache
+    def later_files(index: int, entry: Keys) -> list[Source]:
+        """Return the files after this one that may change an entry, such as a card. Most files can be ruled out."""
+        return [
+            later
+            for later in sources[index + 1 :]
+            if later.removes or later.amounts or entry in later.replaces or _gives(later.body, entry)
+        ]
+
     return {
         keys: assumption
         for index, source in enumerate(sources)
         for keys, assumption in marked(source)
-        if not any(_supersedes(later, keys) for later in sources[index + 1 :])
+        if not any(_supersedes(later, keys) for later in later_files(index, keys[:2]))
     }
 
 
