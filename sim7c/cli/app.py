@@ -115,7 +115,7 @@ add_study(
     "explain",
     """Say why parties lose, and how far they get.
 
-    Finds the costliest actions and effects. Plays 3,000 games, and as many without each of the leading causes, unless
+    Finds the costliest actions and effects. Plays 3,500 games, and up to as many without each leading cause, unless
     --games or --precision says otherwise.
     """,
 )

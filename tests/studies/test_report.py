@@ -64,7 +64,7 @@ def test_the_page_stands_alone_and_tells_the_findings_first(goddess):
         "novice steady expert veteran",
     )
     places = [page.text.index(text) for text in order]
-    titles = [f"{mode}: {party}" for mode in ("normal", "easy") for party in ("first attempt", "veterans")]
+    titles = [f"{mode}: {party}" for mode in ("normal", "easy") for party in ("first-timers", "veterans")]
     assert all(title in figure for title, figure in zip(titles, page.figures, strict=False))
     assert places == sorted(places)
     assert "easy (card 777)" in page.text

@@ -51,7 +51,12 @@ class CauseRow(CellRow):
 
 
 def measure_causes(
-    runner: Runner, baseline: Variant, played: CellResult, costs: Sequence[CostRow], budget: Budget
+    runner: Runner,
+    baseline: Variant,
+    played: CellResult,
+    costs: Sequence[CostRow],
+    budget: Budget,
+    enough: float | None,
 ) -> list[CauseRow]:
     """Find the costs and effects whose removal raises the win rate most, and return them with the largest gain first.
 
@@ -63,6 +68,7 @@ def measure_causes(
         played: The cell's own games, which show what its parties meet.
         costs: The estimates from the baseline's games, which show which actions matter most.
         budget: The games for each leading cause, or the precision that every gain should have.
+        enough: If given, a leading cause stops early once its interval has this half-width.
     """
     tried = min(max(budget.most_games // _GAMES_PER_SUSPECT, _FEWEST_SUSPECTS), _MOST_SUSPECTS)
     suspects = cancellable(find_suspects, baseline, played, Harms(baseline))
@@ -99,7 +105,7 @@ def measure_causes(
         runner.progress.publish("causes", played.key, rows)
 
     fewer = [min(max(budget.games // divisor, _FEWEST_FINAL_GAMES), budget.games) for divisor in _ROUND_DIVISORS]
-    rounds = Rounds([budget] if budget.precision else [*map(Budget, fewer), budget], play)
+    rounds = Rounds([budget] if budget.precision else [*map(Budget, fewer), Budget(budget.games, enough)], play)
     rounds.reach(finalists, 1)
     rounds.settle(lambda: ranked()[:_LEADERS])
     strikes = marked.strikes([row.suspect for row in rows()])

@@ -54,7 +54,7 @@ class Chapter:
         panels = {
             f"{label}: {party}": [cell for cell in self.attempts(side) if cell.key.mode == mode]
             for mode, label in modes.items()
-            for party, side in (("first attempt", 1), ("veterans", 0))
+            for party, side in (("first-timers", 1), ("veterans", 0))
         }
         if not (cells := [cell for panel in panels.values() for cell in panel]):
             return charts.survival_charts(self.played)

@@ -16,7 +16,7 @@ from sim7c.studies.difficulty.study import CellDifficultyRow, Difficulty, perfor
 from sim7c.studies.run.stages import BranchRow, StageRow, VisitRow, stage_rows
 from sim7c.studies.ways.rows import WayNames, WayRow
 
-DEFAULT_GAMES = 3000
+DEFAULT_GAMES = 3500
 # Explaining the losses at one player count, mode and agent takes about as many games as this many ordinary runs.
 _VARIANTS_PER_CELL = 10
 
@@ -50,8 +50,8 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
         out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. Each cell plays `games` games (3,000 by default), and as many
-            again without each leading cause. `precision` applies to its win rate and to each cause's gain.
+        **options: The shared options; see docs/api.md. Each cell plays `games` games (3,500 by default), and up to as
+            many without each leading cause. `precision` applies to its win rate and to each cause's gain.
 
     Returns:
         The causes of losses, the stages, the visits to the map, the ways, and the estimated effect of each action's

@@ -171,8 +171,8 @@ def _details(chapter: Chapter, lead_tables: dict[str, TextTable], seed: int) -> 
         ],
         "Clocks over time": _captioned(
             "A clock is a counter that does harm from some value on. These are its mean values in the games still "
-            "going.",
-            FIGURES["clocks"](chapter),
+            f"going, in {main[0].key.mode} mode.",
+            charts.clock_charts(main),
         ),
         "Games to replay": [
             Paragraph("Each command prints one of these games, card by card. The worst loss is the quickest."),

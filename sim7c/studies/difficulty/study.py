@@ -16,6 +16,7 @@ from sim7c.report import CellRow, figure
 from sim7c.runner import Budget, CellResult, CellSpec, Keep, Labels, Variant
 from sim7c.stats import Estimate
 from sim7c.studies.common import MarginRow, StudySession, is_extreme
+from sim7c.studies.common.rounds import has_default_budget
 from sim7c.studies.difficulty.attempts import logged_games
 from sim7c.studies.difficulty.causes import CauseRow, measure_causes
 from sim7c.studies.difficulty.costs import CostRow, estimate_costs
@@ -31,6 +32,7 @@ _KEEP = Keep.DETAILS | Keep.WINS
 _PLOTTED_GAMES = 400  # the most games to play at each strain of the chart of win rate against strain
 _GAMES_FOR_A_WAY = 250  # the most games to play on each alternative way through the curse
 _GAMES_FOR_A_FIRST_LOOK = 200  # the games behind the first estimates of the costs that progress updates show
+_PRECISE_GAIN = 0.0135  # by default, a cause is played no further once its interval has this half-width
 _STEPS = 4  # the chart of win rate against handicap has this many points on each side of a 50% win rate
 # The difference in strain (handicap) between neighbouring points of the win rate chart, if a won game draws 100 cards.
 _STEP = 7.5
@@ -180,7 +182,8 @@ class Difficulty:
         if baseline != self.variant or not self.costs:
             self.costs = estimate_costs(session.runner.search, baseline, budget.most_games)
             session.progress.publish("costs", self.cell.key, lambda: self.costs)
-        self.causes = measure_causes(session.runner, baseline, self.played, self.costs, budget)
+        enough = _PRECISE_GAIN if has_default_budget(session) else None
+        self.causes = measure_causes(session.runner, baseline, self.played, self.costs, budget, enough)
         self.terrains = cancellable(stages.terrain_rows, self.played, self.cell.scenario)
         self.branches = cancellable(stages.branch_rows, self.played, self.cell.scenario)
 
