@@ -23,7 +23,8 @@ _MOST_FACTORS = 8  # the most guessed values, or groups of them, that each get a
 # If there are too many groups of guessed values, only this many of the most important get their own Sobol index.
 _LEADING_GROUPS = 3
 _FEWEST_WORLDS = 6  # the fewest pairs of sampled versions of the game from which a Sobol index is estimated
-_FEWEST_SCREENED = 16  # the number of pairs is not halved to below this
+_FEWEST_SCREENED = 16  # the number of pairs is not cut to below this
+_SCREENED_SHARE = 3 / 8  # by default, this share of the pairs of sampled games is played again for each Sobol index
 # For each kind of guessed value, the name under which its less important groups share one Sobol index.
 _SHARED_NAMES = {
     **dict.fromkeys(("skill", "advanced", "characters"), "other Skill cards and characters"),
@@ -59,14 +60,16 @@ def factor_rows(
 
     The two halves of the sample form pairs of worlds. For each factor, the first world of each pair is played again
     with that factor's values from the second. A pair is left out if any of its variants has no margin. `ranked` holds
-    the cell's groups of assumptions, from the most important to the least. With `screened`, only half of the pairs
+    the cell's groups of assumptions, from the most important to the least. With `screened`, only some of the pairs
     are played again, with half of the games.
 
     A world is one plausible version of the game, with a sampled value for everything that had to be guessed. A factor
     is one guessed value, a group of them, or the agent.
     """
     factors, variants, half = _factors(worlds, ranked), worlds.variants(cell), len(worlds.picks) // 2
-    count, games = (max(half // 2, _FEWEST_SCREENED), max(worlds.games // 2, 1)) if screened else (half, worlds.games)
+    count, games = half, worlds.games
+    if screened:
+        count, games = max(round(_SCREENED_SHARE * count), _FEWEST_SCREENED), max(games // 2, 1)
     crossed = [worlds.crossed(factor.columns).variants(cell)[:count] for factor in factors]
     scale.play([variant for sample in crossed for variant in sample], Budget(games))
     pairs = zip(variants[:half], variants[half:], *crossed, strict=False)
