@@ -19,7 +19,7 @@ from sim7c import limits
 from sim7c.cancellation import cancellable, interruptibly
 from sim7c.content.language.weights import Agent
 from sim7c.content.scenario import Scenario
-from sim7c.content.setup import combined_agent
+from sim7c.content.setup import combined_agent, combined_mode
 from sim7c.runner.blocks import Span
 from sim7c.runner.cache import CACHED_GAMES, CachedGames
 from sim7c.runner.cells import CellSpec, grid
@@ -39,6 +39,8 @@ It must be a module's function, or a `partial` of one with plain arguments, so t
 
 CELLS_KEPT = 32  # the number of games built for the engine that stay in memory; each takes some megabytes
 _SMALLEST_BLOCK = 32
+# The settings of a mode on which an agent's plan does not depend.
+_UNPLANNED_SETTINGS = {"name", "stand_in", "real_card", "group", "revivals", "endless"}
 
 
 class _GamesKey(NamedTuple):
@@ -268,5 +270,15 @@ def _planned_cell(variant: BaseVariant) -> "Cell":
     cell.weights = variant.weights or cell.weights
     if variant._plan_holder:
         cell = cell.with_plan_of(_planned_cell(variant._plan_holder))
+    elif _is_planned_as_normal(cell):
+        in_normal_mode = variant.cell._replace(mode="normal")
+        cell.plan = _planned_cell(replace(variant, cell=in_normal_mode, way=variant.played_way, replanned=True)).plan
     cell.prepare()
     return cell
+
+
+def _is_planned_as_normal(cell: "Cell") -> bool:
+    """Return whether a game is in another mode than normal, but differs from it in nothing that the plan depends on."""
+    if cell.scenario.position or (normal := combined_mode(cell.scenario.content, "normal")).name == cell.mode:
+        return False
+    return cell.settings.model_dump(exclude=_UNPLANNED_SETTINGS) == normal.model_dump(exclude=_UNPLANNED_SETTINGS)

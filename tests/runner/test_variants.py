@@ -11,7 +11,9 @@ from sim7c.content import survey
 from sim7c.content.paths import dotted
 from sim7c.content.scenario import Scenario
 from sim7c.engine.games import Cell
+from sim7c.runner import CellSpec, Variant
 from sim7c.tables import patching
+from sim7c.tables.ways import Way
 from tests.support.command import LEDGE
 
 BELL = LEDGE.parent / "bell" / "bell.toml"
@@ -54,3 +56,14 @@ def test_a_change_of_cost_builds_no_tables_and_is_still_checked(monkeypatch):
     assert cell.built.tables.actions[cell.built.routes[0][-1]].cost == 7
     with pytest.raises(InputError, match=r"ring\.cost"):
         base.changed(["cards.belfry.actions.ring.cost=-1"])
+
+
+@pytest.mark.parametrize(("mode", "is_shared"), [("easy", True), ("immortal", True), ("hardcore", False)])
+def test_a_mode_that_only_adds_revivals_has_the_plan_of_normal_mode(mode, is_shared):
+    bell = load(BELL)
+    way, edits = Way.prescribed(bell), ("rules.items+=1",)
+    normal, other = (
+        Variant(CellSpec(bell, 1, name, "expert"), edits, way=way, replanned=True).built() for name in ("normal", mode)
+    )
+    assert (other.plan is normal.plan) == is_shared
+    assert other.plays_like(Cell(bell.changed(edits), 1, mode, "expert"))
