@@ -56,7 +56,7 @@ def directions(options: argparse.Namespace) -> None:
     names, in_compare, in_runs = options.curses or [*shipped_curses(), "hub", *GENERATED], [], []
     for name in names:
         scenario = at_break_even(scenario_of(name), options.agent)
-        edits = directed_edits(scenario, options.agent, math.ceil(options.edits / len(names)))
+        edits = directed_edits(scenario_of(name), "steady", math.ceil(options.edits / len(names)))
         result = sim7c.compare(scenario, change=edits, each=True, agent=options.agent, games=options.games)
         before, rows = win_rate(scenario, options), result.to_dict()["differences"]
         for row in rows:

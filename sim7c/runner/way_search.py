@@ -7,7 +7,7 @@ Ways are compared under a handicap at which half of the games are won, since a d
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 
 from sim7c.cancellation import cancellable
 from sim7c.runner.base_variants import BaseVariant
@@ -16,7 +16,7 @@ from sim7c.runner.playing import Runner
 from sim7c.runner.tally import LOST, Keep
 from sim7c.stats.ranking import contenders
 from sim7c.tables.ways import Way
-from sim7c.wayfinding.candidates import first_candidates, goal_lists, local_changes, path_candidates
+from sim7c.wayfinding.candidates import first_candidates, goal_lists, has_small_map, local_changes, path_candidates
 from sim7c.wayfinding.proposals import Proposal, WayFinder
 
 _Rounds = Sequence[tuple[int, int]]
@@ -24,10 +24,12 @@ _Rounds = Sequence[tuple[int, int]]
 _Entrants = dict[Way, Proposal]
 
 _GOAL_ROUNDS = (64, 14), (192, 7), (384, 4)
-_PATH_ROUNDS = (40, 16), (128, 8), (320, 4), (640, 2)
-_CHANGE_ROUNDS = (64, 9), (192, 5), (640, 2)
-_FINAL_ROUNDS = ((1280, 1),)
-_IMPROVEMENTS = 2  # how often the leading way is raced against small changes to it
+_PATH_ROUNDS = (56, 30), (144, 14), (320, 7), (512, 4)
+_CHANGE_ROUNDS = (64, 12), (192, 6), (512, 4)
+_FINAL_ROUNDS = (896, 2), (1408, 1)
+_IMPROVEMENTS = 2  # how often the best ways are raced against small changes to them
+_LEADERS = 4  # small changes are made to this many of the best ways
+_LOSS_GAMES = 192  # the games that show where a way loses
 _CHECKED_RIVALS = 5
 _MOST_IMBALANCE = 0.1  # the handicap is adjusted once the leader's win rate is clearly further than this from a half
 # The numbers of games after which an alternative way through the curse is tested against the current one.
@@ -70,8 +72,9 @@ class WayRace:
                 self._find_limit(self.variant.played_way)
             paths = self._ways_of(cancellable(path_candidates, finder, self._ranking.values()))
             leaders = self._race(dict(islice(self._ranking.items(), 2)) | paths, _PATH_ROUNDS)
-        for attempt in range(_IMPROVEMENTS):
-            leaders = self._race(leaders | self._changes_to_the_leader(attempt), _CHANGE_ROUNDS)
+        for _ in range(_IMPROVEMENTS):
+            if changes := self._local_changes():
+                leaders = self._race(leaders | changes, _CHANGE_ROUNDS)
         self._race(leaders, _FINAL_ROUNDS)
         if (tally := self._runner.tally(self.variant)).games:
             self.variant = toward_break_even(self.variant, tally)
@@ -94,11 +97,16 @@ class WayRace:
             ways.setdefault(cancellable(self._finder.way, proposal), proposal)
         return ways
 
-    def _changes_to_the_leader(self, attempt: int) -> _Entrants:
-        """Return some ways that have not been played, and that differ a little from the best one so far."""
-        (tally,) = self._runner.play([replace(self.variant, keep=Keep.DETAILS)], _CHANGE_ROUNDS[-1][0])
-        losses = tally.histogram("goals", LOST).tolist()
-        return self._ways_of(cancellable(local_changes, self._finder, self._ranking, losses, attempt))
+    def _local_changes(self) -> _Entrants:
+        """Return some ways that have not been played, and that differ a little from the best ones so far."""
+        leaders = dict(islice(self._ranking.items(), _LEADERS))
+        losses = self._losses(leaders) if has_small_map(self._finder) else []
+        return self._ways_of(cancellable(local_changes, self._finder, list(leaders.values()), self._ranking, losses))
+
+    def _losses(self, ways: Iterable[Way]) -> list[int]:
+        """Return for each number of goals done how many games are lost at that point, on all of these ways together."""
+        tallies = self._runner.play([replace(self.variant, way=way, keep=Keep.DETAILS) for way in ways], _LOSS_GAMES)
+        return list(map(sum, zip_longest(*(tally.histogram("goals", LOST).tolist() for tally in tallies), fillvalue=0)))
 
     def _race(self, entrants: _Entrants, rounds: _Rounds) -> _Entrants:
         """Play some ways for some rounds, put them at the head of the ranking, and return those that are left."""

@@ -1,11 +1,11 @@
 """The ways through a curse that enter each stage of the search for the best one.
 
 The first stage compares paths through the cheapest goals. The second compares lists of goals: their orders, the endings
-and the errands. The third compares paths for the best few lists. The last stages try small changes to the leader.
+and the errands. The third compares paths for the best few lists. The last stages try small changes to the leaders.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from random import Random
 
@@ -16,16 +16,17 @@ from sim7c.wayfinding.proposals import Goals, Proposal, WayFinder
 
 _MOST_ORDERS = 30
 _GOAL_LISTS = 4  # paths are drawn for this many of the best lists of goals
-_PATHS = 40  # the number of paths that are drawn in one stage
+_FIRST_PATHS, _PATHS_PER_LIST = 20, 10  # the paths that are drawn before the goals are compared, and then for each list
+# The paths that are drawn in all for the best goals, on a small map and on one with more sites than _SMALL_MAP.
+_PATHS, _PATHS_ON_A_LARGE_MAP, _SMALL_MAP = 40, 80, 60
 _ERRAND_PLACES = 3  # an errand is tried at this many of the cheapest places among the goals
-_REDRAWN_LEGS, _OTHER_GOALS = 16, 12  # the most changes of each kind that are made to the leader
+_REDRAWN_LEGS, _OTHER_GOALS = 6, 12  # the most changes of each kind that are made to one way
 _TRIES_PER_CHANGE = 3  # a leg that is drawn again often comes out as before, so there are more tries than changes
-_LENDERS = 3  # the latest changes to the paths of this many runners-up are tried on the leader too
 
 
 def first_candidates(finder: WayFinder, *, has_other_goals: bool) -> list[Proposal]:
     """Return ways with different paths through the cheapest goals, starting with the shortest."""
-    return [Proposal(finder.plain.goals, seed) for seed in range(_PATHS // 2 if has_other_goals else _PATHS)]
+    return [Proposal(finder.plain.goals, seed) for seed in range(_FIRST_PATHS if has_other_goals else _paths(finder))]
 
 
 def goal_lists(finder: WayFinder) -> list[Goals]:
@@ -56,22 +57,25 @@ def path_candidates(finder: WayFinder, ranking: Iterable[Proposal]) -> list[Prop
             if action in chain(*goals) and action not in chain(*combined):
                 combined = _with_errand(finder, combined, action)[0]
     lists = list(dict.fromkeys([combined, *lists]))[:_GOAL_LISTS]
-    return [Proposal(goals, seed) for seed in range(_PATHS // _GOAL_LISTS) for goals in lists]
+    return [Proposal(goals, seed) for seed in range(_PATHS_PER_LIST) for goals in lists]
 
 
 def local_changes(
-    finder: WayFinder, ranking: Mapping[Way, Proposal], losses: Sequence[int], attempt: int
+    finder: WayFinder, leaders: Sequence[Proposal], played: Collection[Way], losses: Sequence[int]
 ) -> list[Proposal]:
-    """Return new ways that differ from the leader in one leg, in an errand, or in the place of a few goals.
+    """Return new ways that differ from a leading one in one leg, in an errand, or in the place of a few goals.
+
+    Legs are changed in all the leaders, since luck often decides which of them is ahead. They are not changed on a
+    large map. Only a few of its many possible changes could be tried, so the gain would depend on luck, and two
+    searches on nearly the same content would end far apart. More whole paths are drawn there instead.
 
     Args:
         finder: Makes the ways.
-        ranking: The ways that have been played, the best first, each with its proposal.
-        losses: For each number of goals done, how many of the leader's games were lost at that point.
-        attempt: The number of earlier calls. Each call draws other legs.
+        leaders: The best ways so far, the best first.
+        played: The ways that are not new.
+        losses: For each number of goals done, how many of the leaders' games were lost at that point.
     """
-    leader, *runners_up = islice(ranking.values(), 1 + _LENDERS)
-    planner, known = finder.planner(leader.goals), set(ranking)
+    known, best = set(played), leaders[0]
 
     def new_ways(proposals: Iterable[Proposal], most: int) -> Iterator[Proposal]:
         unplayed = (proposal for proposal in proposals if finder.way(proposal) not in known)
@@ -79,20 +83,35 @@ def local_changes(
             known.add(finder.way(proposal))
             yield proposal
 
-    legs = _legs_to_redraw(planner.tasks(leader.goals), losses)
-    lent = [other.redrawn[-1] for other in runners_up if other.redrawn and other.redrawn[-1] not in leader.redrawn]
-    changes = [lent[::-1], *([leg] for leg in lent), *([(site, _PATHS * (1 + attempt) + turn)] for site, turn in legs)]
-    errands = zip_longest(*(_errand_changes(finder, leader.goals, action) for action in finder.errands))
+    def redrawn(leader: Proposal) -> Iterator[Proposal]:
+        legs = _legs_to_redraw(finder.planner(leader.goals).tasks(leader.goals), losses)
+        return (leader._replace(redrawn=(*leader.redrawn, (site, _PATHS + turn))) for site, turn in legs)
+
+    errands = zip_longest(*(_errand_changes(finder, best.goals, action) for action in finder.errands))
     orders = (
-        _with_order(leader.goals, curse, order)
+        _with_order(best.goals, curse, order)
         for curse in finder.free_curses
-        for order in reorderings(planner, leader.goals[curse])
+        for order in reorderings(finder.planner(best.goals), best.goals[curse])
     )
     return [
-        *new_ways((leader._replace(redrawn=(*leader.redrawn, *change)) for change in changes), _REDRAWN_LEGS),
-        *new_ways((leader._replace(goals=goals) for goals in chain(*errands, orders) if goals), _OTHER_GOALS),
-        *new_ways((Proposal(leader.goals, seed) for seed in range(0 if attempt else _PATHS)), _PATHS),
+        *(
+            proposal
+            for leader in leaders
+            if has_small_map(finder)
+            for proposal in new_ways(redrawn(leader), _REDRAWN_LEGS)
+        ),
+        *new_ways((best._replace(goals=goals) for goals in chain(*errands, orders) if goals), _OTHER_GOALS),
+        *new_ways((Proposal(best.goals, seed) for seed in range(_paths(finder))), _paths(finder)),
     ]
+
+
+def has_small_map(finder: WayFinder) -> bool:
+    """Return whether the map is so small that most of the changes to a path can be tried."""
+    return len(finder.prizes) <= _SMALL_MAP
+
+
+def _paths(finder: WayFinder) -> int:
+    return _PATHS if has_small_map(finder) else _PATHS_ON_A_LARGE_MAP
 
 
 def _legs_to_redraw(tasks: Sequence[RouteTask], losses: Sequence[int]) -> list[tuple[int, int]]:

@@ -57,7 +57,7 @@ def test_all_24_orders_of_four_goals_are_proposed():
 def test_local_changes_are_new_ways():
     finder = finder_of(sim7c.load(HUB.with_stem("hub")))
     played = {finder.way(proposal): proposal for proposal in first_candidates(finder, has_other_goals=True)}
-    ways = [finder.way(proposal) for proposal in local_changes(finder, played, [5, 0, 20], 1)]
+    ways = [finder.way(proposal) for proposal in local_changes(finder, list(played.values())[:2], played, [5, 0, 20])]
     assert len(set(ways)) == len(ways) > 10 and played.keys().isdisjoint(ways)
     assert len({tuple(way.goals) for way in ways}) > 5
 
