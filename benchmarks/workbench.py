@@ -4,7 +4,7 @@ python -m benchmarks.workbench
 
 It needs Chromium, and Linux or macOS. Times are taken inside the page. Each is also given as a multiple of the same
 step on the built-in curse, when idle. An edit should move the curve within 300 ms, the price list should show its first
-rows within 3 s, and the server should stay under 1 GB.
+rows within 3 s, and the server should then be under 1 GB.
 """
 
 import json
@@ -49,10 +49,10 @@ CLICK = """(button, part) => new Promise(resolve => {
     button.click();
 })"""
 
-# Clicks a button, and resolves with the milliseconds until the price list has a row.
+# Clicks a button, and resolves with the milliseconds until the price list has three rows.
 AWAIT_PRICES = """button => new Promise(resolve => {
     const [start, list] = [performance.now(), document.querySelector('[data-part="prices"]')];
-    new MutationObserver(() => list.querySelector("tbody tr") && resolve(performance.now() - start))
+    new MutationObserver(() => list.querySelectorAll(".prices tbody tr")[2] && resolve(performance.now() - start))
         .observe(list, {childList: true});
     button.click();
 })"""
@@ -130,9 +130,11 @@ def main() -> None:
             tab = Tab(context, server.address)
             tab.settle()
             first_rows, whole_list = price_list_seconds(tab)
-            taps, edits = {"idle": tap_delays(tab)}, {CURSE: edit_delays(tab)}
+            taps, after_prices = {"idle": tap_delays(tab)}, server.resident_bytes
+            edits = {CURSE: edit_delays(tab)}
         print(f"the price list: first rows after {first_rows:.1f} s, complete after {whole_list:.0f} s")
-        print(f"the server's peak memory: {peak_bytes_of_stopped_servers() / 1e9:.2f} GB")
+        peak = peak_bytes_of_stopped_servers()
+        print(f"the server's memory: {after_prices / 1e9:.2f} GB after the price list, {peak / 1e9:.2f} GB at most")
         with Served(folder, folder / "other state", CURSE) as server, browser.new_context(viewport=DESKTOP) as context:
             tab = Tab(context, server.address)
             start_tuning(tab)

@@ -1,18 +1,15 @@
 """Loads the game engine when the server starts, and tracks whether it is compiling so that pages can say so."""
 
-import ctypes
 import gc
 import logging
 import threading
 import time
-from contextlib import suppress
 
 from typing_extensions import override
 
 import sim7c
 
 TYPICAL_COMPILE_SECONDS = 40  # The typical time to compile the engine on two cores while the server is running.
-_SECONDS_BETWEEN_TRIMS = 2
 
 
 class EngineLoader(logging.Handler):
@@ -40,7 +37,6 @@ class EngineLoader(logging.Handler):
         # The page already shows the warnings about a scenario, so they need not be logged as well.
         logging.getLogger("sim7c.check").setLevel(logging.WARNING)
         threading.Thread(target=self._warm_up, name="sim7c-warm-up", daemon=True).start()
-        threading.Thread(target=_keep_returning_free_memory, name="sim7c-trim", daemon=True).start()
 
     @override
     def emit(self, record: logging.LogRecord) -> None:
@@ -54,12 +50,3 @@ class EngineLoader(logging.Handler):
             gc.freeze()
         finally:
             self._ready = True
-
-
-def _keep_returning_free_memory() -> None:
-    """Make glibc return freed memory to the system. It would keep hundreds of megabytes after a long study."""
-    with suppress(OSError, AttributeError):  # Other C libraries have no such function.
-        trim = ctypes.CDLL("libc.so.6").malloc_trim
-        while True:
-            time.sleep(_SECONDS_BETWEEN_TRIMS)
-            trim(0)

@@ -3,6 +3,7 @@
 A browser tab has several named queues. Each queue runs its jobs in order, and cancels those that are no longer needed.
 """
 
+import gc
 import logging
 import threading
 import time
@@ -19,6 +20,7 @@ _SECONDS_BETWEEN_UPDATES = 0.12
 # After preparing a preview, wait this many times as long as it took before preparing the next one.
 _PREVIEW_PAUSE_FACTOR = 4
 _MIN_GAMES_FOR_PREVIEW = 100
+_GAMES_OF_A_LONG_STUDY = 50_000
 
 
 @dataclass(frozen=True)
@@ -156,6 +158,8 @@ class JobQueues:
 
     def _run(self, job: Job) -> None:
         job.run()
+        if job.progress and job.progress.done >= _GAMES_OF_A_LONG_STUDY:
+            gc.collect()  # On an idle server, the games that the study built would otherwise never be collected.
         with self._lock:
             for queue in self._queues:
                 self._start_next(queue)

@@ -7,7 +7,7 @@ from pathlib import Path
 import platformdirs
 
 import sim7c
-from sim7c.workbench import network
+from sim7c.workbench import memory, network
 from sim7c.workbench.access import ASSETS, Access, Guard
 from sim7c.workbench.store import TabStore
 
@@ -47,6 +47,7 @@ class Server:
         from sim7c.workbench import page
         from sim7c.workbench.tabs import Tabs
 
+        memory.keep_the_heap_small()
         tabs = Tabs(self._store, self.folder, self._source)
         page.register(tabs, self.access)
         app = FastAPI(openapi_url=None)

@@ -38,6 +38,10 @@ class Served:
         self.port, self.token = parts.port, parse_qs(parts.query)["token"][0]
 
     @property
+    def resident_bytes(self):
+        return 1024 * int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self._process.pid)]))
+
+    @property
     def errors(self):
         self._errors.seek(0)
         return self._errors.read()
