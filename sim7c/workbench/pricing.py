@@ -20,7 +20,7 @@ def price_cards(scenario: sim7c.Scenario, options: dict[str, Any], job: Job) -> 
     The study plays the unedited game for some seconds before it has any row. So we first ask it for rough rows of a few
     Skill cards, from far fewer games. Its own rows replace them later.
     """
-    rough: dict[str, Any] = {}
+    first, rough = _first_skill_cards(scenario), dict[str, Any]()
 
     def show_rows(update: sim7c.Progress) -> None:
         job.data = {"cards": [*(rough | {row["card"]: row for row in update.tables.get("cards", ())}).values()]}
@@ -29,11 +29,11 @@ def price_cards(scenario: sim7c.Scenario, options: dict[str, Any], job: Job) -> 
     def stop_at_first_rows(update: sim7c.Progress) -> None:
         rough.update({row["card"]: row for row in update.tables.get("cards", ())})
         show_rows(update)
-        if rough:
+        if len(rough) == len(first):
             job.notify()
             raise _HasRowsError
 
-    if "games" not in options and (first := _first_skill_cards(scenario)):
+    if "games" not in options and first:
         first_look: dict[str, Any] = options | {"games": _GAMES_FOR_A_FIRST_LOOK, "only": first}
         with suppress(_HasRowsError, sim7c.InputError):  # The study itself reports any error that matters.
             sim7c.prices(scenario, **first_look, progress=stop_at_first_rows, cancel=job.cancel)

@@ -3,6 +3,8 @@
 import re
 import shlex
 
+import sim7c
+from sim7c.workbench.jobs import Job
 from sim7c.workbench.map_parts import steps_along
 from sim7c.workbench.widgets import _macros
 from tests.support.command import CASES, sim7c as command
@@ -39,3 +41,14 @@ def test_a_way_is_drawn_across_an_obstacle():
     links = {"010": ["011"], "011": ["010", "012"], "012": ["011"]}
     sites = [{"site": site, "links": links[site], "obstacle": site == "011"} for site in links]
     assert steps_along(sites, ["010", "012", "999"]) == [("010", "011"), ("011", "012")]
+
+
+def test_the_price_list_shows_rough_rows_of_the_user_s_cards_before_its_study_begins():
+    def cancel_at_three_rows():
+        if job.data and len(job.data["cards"]) == 3:
+            job.cancel.set()
+
+    job = Job(questions_about(COVE).prices(()), cancel_at_three_rows)
+    job.run()
+    rough = {row["card"]: row["each"] for row in sim7c.prices(COVE, games=100).to_dict()["cards"]}
+    assert {row["card"]: row["each"] for row in job.data["cards"]} == rough and not job.error

@@ -62,6 +62,7 @@ class CardEditor:
         self._fill(self._original or {"kind": "permanent" if laid_on else "item", "number": self._free_number})
         for fields in (fields for fields, action_id in self._actions.items() if action_id == action):
             fields.controls["cost"].props("autofocus")
+            self._dialog.on("show", partial(fields.fold.run_method, "scrollIntoView", {"block": "center"}), [])
 
     def _fill(self, card: Entry) -> None:
         """Replace the form with one that shows this card."""

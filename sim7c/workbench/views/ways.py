@@ -8,7 +8,7 @@ from sim7c.workbench.curves import Row, terrains_on
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.widgets import Fragment, panel
 
-_ABOUT = "The party tries out several ways over the map, and keeps the one that did best."
+_ABOUT = "The party chose its way in separate trial games, so a rival can be a little ahead here."
 
 
 class WaysPanel(Component):

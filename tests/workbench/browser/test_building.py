@@ -78,6 +78,9 @@ def test_a_curse_is_drawn_tuned_and_saved(serve, open_tab):
         choose(tab, "021")
         tab.press("Add a goal")
         expect(tab.part("headline")).to_contain_text("of games are won")
+        tab.press("Edit goal 1")
+        expect(tab.page.get_by_role("group", name="On a failure").last).to_be_in_viewport()
+        tab.press("Cancel")
         expect(square(tab, "015").locator(".estimate")).to_contain_text("≈ −")
 
         tab.go("Balance")
