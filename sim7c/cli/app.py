@@ -190,7 +190,7 @@ add_study(
     "prices",
     """Say whether each card's cost is fair for what it does.
 
-    --games is for each strain (by default 200, and 800 for a card that stands out), and --precision is in points of
+    --games is for each strain (by default 200, and more for a card that stands out), and --precision is in points of
     margin.
     """,
     only=Option("--only IDS", "Price only these cards; globs are allowed.", list[str]),

@@ -3,7 +3,7 @@
 import pytest
 
 from sim7c import cards, margin, prices, run, tune, verify
-from sim7c.studies.cards import call
+from sim7c.studies.cards import call, rough_margins
 
 KINDS = ("climb", "swim", "dig", "hide", "pull")
 ROAD = """
@@ -119,11 +119,14 @@ def test_cards_and_prices_give_exactly_the_same_worth(tmp_path, options):
     assert [row | {"typical": None} for row in valued["cells"]] == [row | {"typical": None} for row in listed["cells"]]
 
 
-def test_a_worth_is_the_cards_to_spare_with_the_effect_minus_those_without_it(tmp_path):
+def test_a_worth_is_the_cards_to_spare_with_the_effect_minus_those_without_it(tmp_path, monkeypatch):
     path, blank = road(tmp_path), [f"cards.dig-tool.{edit}" for edit in ("effects=[]", "actions={}", "durability=0")]
     with_it, without = (margin(path, overrides=edits, games=1000).summary["cards"][0] for edits in ([], blank))
     (row,) = prices(path, only="dig-tool").to_dict()["cards"]
     assert row["worth"] == pytest.approx(with_it - without, abs=0.5) and row["low"] > 0
+    monkeypatch.setattr(rough_margins, "_SMOOTH", 0)  # Longer games put all the last round's games on one strain.
+    (close,) = prices(path, only="dig-tool").to_dict()["cards"]
+    assert close["low"] < with_it - without < close["high"] < close["low"] + row["high"] - row["low"]
 
 
 @pytest.mark.parametrize(

@@ -31,8 +31,8 @@ from sim7c.studies.common import (
 from sim7c.studies.common.rounds import has_default_budget
 
 # By default, the games that a figure has after each round. All figures play the first round, and only the leading ones
-# play the last. A search for a margin plays the last number at each strain that it tries.
-_ROUND_GAMES = {WinRates.name: (200, 600, 2200), Margins.name: (200, 500, 800)}
+# play the last. A margin gets the last number at each strain that is tried, or three times it at one.
+_ROUND_GAMES = {WinRates.name: (160, 600, 2600), Margins.name: (200, 500, 800)}
 _DEFAULT_GAMES = {scale: games[-1] for scale, games in _ROUND_GAMES.items()}
 _COSTS_PLAYED = 4  # by default, among many cards, only this many of the most often paid costs are changed
 # About this many edited versions of the game are played for each card. It is used to estimate a study's size.
@@ -126,8 +126,8 @@ def cards(
         scale: "win-rate", or "margin" to give the figures and read `precision` in points of margin.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. With `games` or `precision`, every variant is played to that
-            budget. By default a figure gets 200 games, and up to 2,200 if it leads or may be flagged (for margins,
-            800 at each strain). Only the changes of cost and the actions that matter most are then played.
+            budget. By default a figure gets 160 games, and up to 2,600 if it leads or may be flagged (for margins,
+            2,400). Only the changes of cost and the actions that matter most are then played.
 
     Returns:
         The worth of the cards and characters, the difficulty of the actions, and the yield of the hunting grounds.
@@ -186,7 +186,7 @@ def prices(
         pairs: Whether to look for synergies and redundancies between two cards.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. Here `games` is the number at each strain, and `precision` is in
-            points of margin. By default a card gets 200 games, and 800 if it leads or seems mispriced.
+            points of margin. By default a card gets 200 games, and about 2,400 if it leads or seems mispriced.
 
     Returns:
         The price list, and the pairs of cards that interact most.

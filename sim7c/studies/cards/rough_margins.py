@@ -26,10 +26,14 @@ _NEAR_A_HALF = 0.3
 # A full search for the handicap that gives a 50% win rate starts from two handicaps, at which the log-odds of a win are
 # expected to be this far above and below 0.
 _BRACKET = 0.21
+# The win rate falls in steps, one for each further card that is discarded. It counts as smooth if one point of handicap
+# discards at least this many cards in a game.
+_SMOOTH = 1.5
+_STRAINS_OF_A_SEARCH = 3  # a full search plays at least about this many handicaps
 
 
 class RoughMargins(Margins):
-    """Measures margins quickly in rounds of few games, and with a full search only in the last round.
+    """Measures margins quickly in rounds of few games, and precisely only in the last round.
 
     The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won. The
     quick estimate plays an edited game at a single strain, and extrapolates from its win rate there.
@@ -56,8 +60,10 @@ class RoughMargins(Margins):
     @override
     def play_against(self, pairs: Pairs, budget: Budget) -> None:
         def compare(variant: Variant, baseline: Variant, slope: float) -> StoppingRule[None]:
-            before = yield from self._margin(baseline, budget.games, slope)
-            self._compared[variant, baseline] = (yield from self._margin(variant, budget.games, slope)), before
+            is_smooth = slope and self._own_margin.cards_per_point >= _SMOOTH
+            find = self._close_margin if is_smooth and budget.games >= self._full_games else self._margin
+            before = yield from find(baseline, budget.games, slope)
+            self._compared[variant, baseline] = (yield from find(variant, budget.games, slope)), before
 
         self.runner.follow([compare(variant, baseline, self._slope) for variant, baseline in pairs])
 
@@ -94,18 +100,32 @@ class RoughMargins(Margins):
             return self._own_margin
         margin, near = None, self._own_margin.strains
         if slope and games < self._full_games:
-            margin = yield from self._extrapolated(search, games, slope)
+            margin = yield from self._extrapolated(search, self._own_margin, games, slope)
         if slope and found and (rough := found[max(found)].estimate).known:
             near = sorted({_playable(rough.value + side * max(_BRACKET / slope, 0.5)) for side in (-1, 1)})
         return found.setdefault(games, margin or (yield from search.find(games, near)))
 
-    def _extrapolated(self, search: MarginSearch, games: int, slope: float) -> StoppingRule[Margin | None]:
-        """Estimate the handicap at which an edited game is won half of the time, by playing at one handicap only.
+    def _close_margin(self, variant: Variant, games: int, slope: float) -> StoppingRule[Margin]:
+        """Return the handicap at which an edited game is won half of the time, by playing next to its rough estimate.
 
-        That is the one at which the unedited game is won half of the time. The result is None if the edited game's win
-        rate there is too far from a half to extrapolate.
+        A search would play `games` games at each of several handicaps. Playing them all at one gives a narrower
+        interval, and that one is so close to the answer that an error in `slope` hardly matters.
         """
-        strain = round(self._own_margin.estimate.value)
+        found, search = self._found.setdefault(variant, {}), MarginSearch(variant, self.runner)
+        if (games := _STRAINS_OF_A_SEARCH * games) not in found:
+            rough = found[max(found)] if found else self._own_margin
+            margin = (yield from self._extrapolated(search, rough, games, slope)) if rough.estimate.known else None
+            found.setdefault(games, margin or (yield from search.find(games)))
+        return found[games]
+
+    def _extrapolated(
+        self, search: MarginSearch, near: Margin, games: int, slope: float
+    ) -> StoppingRule[Margin | None]:
+        """Estimate the handicap at which an edited game is won half of the time, by playing only at that of `near`.
+
+        The result is None if the edited game's win rate there is too far from a half to extrapolate.
+        """
+        strain = round(near.estimate.value)
         yield Request([search.at(strain)], games)
         tally = self.runner.tally(search.at(strain))
         wins = tally.column()[:games].astype(np.float32)
