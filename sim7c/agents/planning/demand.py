@@ -24,6 +24,8 @@ _DEPTH = 2
 _TYPICAL_CRAFT = 2
 # The number of steps for which a party carries raw food in the hope of reaching a fire.
 _STEPS_TO_FIND_FIRE = 4
+# Experience is worth more if the skills that it buys have more than this many steps in which to pay.
+_STEPS_AFTER_LEARNING = 16
 # The number of steps for which a first-time player expects a card to be of use.
 _UNKNOWN_STEPS = 20
 # How often per step a first-time player expects to meet any one type of action.
@@ -46,8 +48,8 @@ class Occasion(NamedTuple):
     is_goal: bool = False
     # What the party loses, in cards, if it has no card to light a fire with.
     fire_cost: float = 0.0
-    # Whether the party can spend experience points on Advanced Skills at this point.
-    teaches: bool = False
+    # What experience is worth here, as a multiple of the weight `experience`; 0 if it cannot be spent here.
+    teaches: float = 0.0
 
 
 Rates = dict[Occasion, float]
@@ -141,7 +143,7 @@ class Demand:
             values.can_retry(action),
             stake,
         )
-        lessons = [Occasion(teaches=True)] if values.has_verb(action, {Verb.LEARN}) else []
+        lessons = [Occasion(teaches=1.0)] if values.has_verb(action, {Verb.LEARN}) else []
         return dict.fromkeys([Occasion(*terms, recovers, action in values.wanted), *lessons], 1.0)
 
     def _by_kind(self, actions: dict[int, float]) -> Rates:
@@ -149,13 +151,18 @@ class Demand:
 
     def _prizes(self, site: int, ahead: list[ItineraryStep]) -> Rates:
         """Return the rates of the optional actions that pay at `site`, and of the fires that their food calls for."""
-        values = self._values
+        values, worth = self._values, max(1.0, round(2 * len(ahead) / _STEPS_AFTER_LEARNING) / 2)
         prizes = [action for action in values.prizes(site) if values.net(action).total > 0]
         sites = (site, *(step.site for step in ahead[:_STEPS_TO_FIND_FIRE])) if prizes else ()
         fires = [values.expected_cost(action) for near in sites for action in values.fires(near)]
         fire = {Occasion(fire_cost=min([self._agent.fire_worth, *fires])): self._agent.fire_rate}
-        meals = sum(values.success(action).meals for action in prizes)
-        return _total([*((self._by_kind(self._of_action(action)), 1) for action in prizes), (fire, meals)])
+        rates = _total(
+            [
+                *((self._by_kind(self._of_action(action)), 1) for action in prizes),
+                (fire, sum(values.success(action).meals for action in prizes)),
+            ]
+        )
+        return {kind._replace(teaches=worth) if kind.teaches else kind: rate for kind, rate in rates.items()}
 
     def along(self, steps: list[ItineraryStep], tasks: list[RouteTask], detours: list[Detour]) -> list[Rates]:
         """Return the rate of each kind of action at each of `steps`. Optional ones count only on a first visit."""
@@ -184,7 +191,7 @@ class Demand:
         parts = [
             (self._crafts, 1.0),
             (self._by_kind(dict.fromkeys(filter(None, travel), 1.0)), 1.0),
-            (dict.fromkeys([*others, Occasion(teaches=True)], 1.0), _UNKNOWN_RATE),
+            (dict.fromkeys([*others, Occasion(teaches=1.0)], 1.0), _UNKNOWN_RATE),
             (meal, 0.5),
         ]
         return [_total(parts)] * _UNKNOWN_STEPS

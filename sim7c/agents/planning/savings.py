@@ -163,7 +163,9 @@ class Savings:
         for row, action in () if occasion.type_bit else self._lighters:
             saved[0, row] = max(saved[0, row], occasion.fire_cost - self.values.expected_cost(action))
         if occasion.teaches:
-            saved[0, [card.kind == Kind.EXPERIENCE for card in self.cards]] = self.values.agent.experience
+            saved[0, [card.kind == Kind.EXPERIENCE for card in self.cards]] = (
+                self.values.agent.experience * occasion.teaches
+            )
         return saved
 
     def _ongoing(self, modifier: ModifierRecord, occasion: Occasion) -> float:
