@@ -68,7 +68,7 @@ def test_generated_curses_lose_little_without_their_route():
     cells = [
         [played_cell(generated_curse(n, route=route), "expert") for route in (True, False)] for n in range(0, 12, 2)
     ]
-    losses = [break_even(routed) - break_even(free) for routed, free in cells]
+    losses = [break_even(routed, 250) - break_even(free, 250) for routed, free in cells]
     assert sum(losses) / len(losses) <= 4
     assert not any(stalled_games(free.play(0, 0, 100).rows).any() for _, free in cells)
 
