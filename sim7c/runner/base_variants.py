@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from cachetools import LRUCache, cached
@@ -25,6 +25,7 @@ from sim7c.runner.cache import CACHED_GAMES, CachedGames
 from sim7c.runner.cells import CellSpec, grid
 from sim7c.runner.fingerprints import fingerprint
 from sim7c.runner.progress import announce_compiling, progress_columns
+from sim7c.runner.properties import unlocked_property
 from sim7c.runner.tally import BlockResult, Keep, Tally, join_blocks
 from sim7c.tables.ways import Way
 
@@ -145,7 +146,7 @@ class BaseVariant:
             return baseline._replace(players=self.cell.players, mode=self.cell.mode, agent=self.cell.agent)
         return self.edited_cell
 
-    @cached_property
+    @unlocked_property
     def played_way(self) -> Way:
         """The goals and path that the party follows: the given way, or else what the designer has prescribed."""
         return self.way or Way.prescribed(self.scenario)
@@ -155,7 +156,7 @@ class BaseVariant:
         """Whether the agent reuses its plan for the unedited game, provided that the edits change only numbers."""
         return self._plan_holder is not None
 
-    @cached_property
+    @unlocked_property
     def _plan_holder(self) -> "BaseVariant | None":
         """The baseline variant whose agent's plan is reused if the edits change only numbers such as costs, or None.
 
@@ -166,7 +167,7 @@ class BaseVariant:
             return None
         return BaseVariant(holder, weights=self.weights, way=self.played_way)
 
-    @cached_property
+    @unlocked_property
     def cache_key(self) -> _GamesKey:
         """All that decides the variant's games, apart from the seed. It is the same however the edits were written."""
         scenario, (_, players, mode, agent) = self.scenario, self.cell

@@ -1,10 +1,9 @@
 """Variants, which are what every study plays: a version of the game, on the way that the party would choose in it."""
 
-from functools import cached_property
-
 from typing_extensions import override
 
 from sim7c.runner.base_variants import BaseVariant
+from sim7c.runner.properties import unlocked_property
 from sim7c.tables.ways import Way
 
 
@@ -14,7 +13,7 @@ class Variant(BaseVariant):
     Unless the party is given a way (its goals and the path between them), it takes the best one for the `baseline`.
     """
 
-    @cached_property
+    @unlocked_property
     @override
     def played_way(self) -> Way:
         """The goals and path that the party follows. Unless they are given, finding them may take a few seconds."""

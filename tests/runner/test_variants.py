@@ -1,7 +1,9 @@
 """A variant that is patched, and planned with what its siblings worked out, equals one that is built from nothing."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
+from unittest import mock
 
 import pytest
 
@@ -12,6 +14,7 @@ from sim7c.content.paths import dotted
 from sim7c.content.scenario import Scenario
 from sim7c.engine.games import Cell
 from sim7c.runner import CellSpec, Variant
+from sim7c.runner.way_choice import WayChoice
 from sim7c.tables import patching
 from sim7c.tables.ways import Way
 from tests.support.command import LEDGE
@@ -67,3 +70,16 @@ def test_a_mode_that_only_adds_revivals_has_the_plan_of_normal_mode(mode, is_sha
     )
     assert (other.plan is normal.plan) == is_shared
     assert other.plays_like(Cell(bell.changed(edits), 1, mode, "expert"))
+
+
+def test_a_variant_whose_way_is_being_chosen_holds_up_no_other_variant():
+    """The search for a way waits for threads that build other variants."""
+    cell = CellSpec(load(LEDGE), 1, "normal", "steady")
+    way, threads = Way.prescribed(cell.scenario), ThreadPoolExecutor(1)
+
+    def search(cell):
+        threads.submit(lambda: Variant(cell, way=way).cache_key).result(timeout=60)
+        return WayChoice((way,))
+
+    with threads, mock.patch("sim7c.runner.way_choice.choice_for", search):
+        assert Variant(cell).cache_key == Variant(cell, way=way).cache_key

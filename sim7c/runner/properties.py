@@ -1,0 +1,24 @@
+"""A cached property that takes no lock.
+
+Before Python 3.12, `functools.cached_property` has one lock for all the objects of a class. A variant's way can take a
+search to work out, and that search waits for other threads that need the same property of other variants. With the
+shared lock, they would wait for each other for ever.
+"""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class unlocked_property(Generic[T]):
+    """Works out an attribute on first use, and keeps it. Two threads may both work it out, so it must not vary."""
+
+    def __init__(self, work_out: Callable[[Any], T]) -> None:
+        self._work_out, self.__doc__ = work_out, work_out.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> T:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value: T = vars(instance).setdefault(self._work_out.__name__, self._work_out(instance))
+        return value
