@@ -22,6 +22,7 @@ from sim7c.agents.draw_costs import (
     scoring_rule_of,
     stake_of,
 )
+from sim7c.agents.helpers import guards_needed_card
 from sim7c.agents.plan import HUGE_COST, SEVEN_WORTHS
 from sim7c.agents.state import AgentState, DrawCost
 from sim7c.agents.valuation import card_value, loss_of, pile_risk
@@ -84,6 +85,8 @@ def _wear_price(game: GameState, agent: AgentState, seat: int, die: int) -> floa
     weights, item, row = agent.plan.weights, game.players[seat].items[die], _later_forecasts(game, agent)
     if unlikely(game.tables.spares_items) and is_spared(game, item):
         return 0.0
+    if unlikely(agent.plan.needs_an_item) and guards_needed_card(game, agent, seat, die, False):
+        return HUGE_COST
     lost = -durability_gain(game, agent, row, seat, die, -1)
     return max(_LEAST_PRICE, (weights.item_price + weights.thrift * lost) * agent.misjudgment)
 

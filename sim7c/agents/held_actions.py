@@ -38,7 +38,7 @@ def _craft_gain(game: GameState, agent: AgentState, card: int, site: int, seats:
     later = weights.waiting * max(0.0, later - max(0.0, now - agent.place_gain))
     gain = (agent.place_gain - later) * agent.misjudgment - spending_cost(game, agent, cards) - weights.craft_margin
     gain -= toll
-    if gain <= least or not place or not can_use(game, card, action, site, seats):
+    if gain <= least or not place or not can_use(game, agent, card, action, site, seats):
         return 0.0
     agent.craft_place, agent.craft_place_due = place, game.actions + 1 + game.item_changes
     return gain
@@ -62,7 +62,7 @@ def _use_card(game: GameState, agent: AgentState, card: int, site: int, seats: i
     choice, best = PASS, 0.0
     for action in range(agent.plan.cards[card].gain, game.tables.cards[card].end_action):
         is_optional = agent.plan.actions[action].purpose == Purpose.GAIN and is_offered_by(game, card, action)
-        if is_optional and can_use(game, card, action, site, seats):
+        if is_optional and can_use(game, agent, card, action, site, seats):
             seat = holder_of(game, card, seats)
             gain = action_gain(
                 game, agent, action, site, 1 << seat if game.tables.actions[action].alone else seats, True, best

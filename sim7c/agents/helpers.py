@@ -3,7 +3,7 @@
 from sim7c import limits
 from sim7c.agents.draw_costs import best_draw, pack_terms
 from sim7c.agents.state import AgentState
-from sim7c.compiler.intrinsics import LANES, count_bits, lowest_bit, matching, zero
+from sim7c.compiler.intrinsics import LANES, count_bits, lowest_bit, matching, unlikely, zero
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import event_seats, is_open
 from sim7c.kernel.board import resources_at, seats_at
@@ -24,9 +24,28 @@ def holder_of(game: GameState, card: int, seats: int) -> int:
     return lowest_bit(seats) if game.zone[card] == Zone.SATCHEL else game.holder[card]
 
 
+@rare
+def guards_needed_card(game: GameState, agent: AgentState, seat: int, die: int, eating: bool) -> bool:
+    """Return whether the item in a player's slot `die` must not be used, since a card that a goal needs would be lost.
+
+    An item is discarded with its last point of durability. Unless the party is `eating`, one point is also set aside
+    for each meal in the item.
+    """
+    item, needed, meals = game.players[seat].items[die], False, 0
+    for index in range(item.count):
+        known = agent.plan.cards[item.cards[index]]
+        needed |= known.needed
+        meals += known.meal != 0
+    return needed and item.durability - (0 if eating else meals) <= 1
+
+
 @kernel
-def can_use(game: GameState, card: int, action: int, site: int, seats: int) -> bool:
-    """Return whether one of the players in `seats` holds `card` and may take its `action` at `site`."""
+def can_use(game: GameState, agent: AgentState, card: int, action: int, site: int, seats: int) -> bool:
+    """Return whether one of the players in `seats` holds `card`, may take its `action` at `site`, and can spare it."""
+    if unlikely(agent.plan.needs_an_item) and game.zone[card] == Zone.ITEM:
+        eating = action == agent.plan.cards[card].meal
+        if guards_needed_card(game, agent, game.holder[card], game.slot[card], eating):
+            return False
     allowed = allowed_seats(game, action, site, seats)
     return allowed >> holder_of(game, card, seats) & 1 != 0 and is_open(game, action, site, seats)
 

@@ -25,7 +25,7 @@ def light_fire(game: GameState, agent: AgentState, site: int, seats: int, max_co
     for index in range(agent.inventory.usable_count if agent.inventory.has_lighter else 0):
         card = agent.inventory.usable[index]
         action = agent.plan.cards[card].lighter
-        if action and can_use(game, card, action, site, seats):
+        if action and can_use(game, agent, card, action, site, seats):
             expected_cost = estimate(game, agent, action, site, seats) + tick_cost(game, agent, action, site)
             if expected_cost < best:
                 choice, best = pick(holder_of(game, card, seats), card, action), expected_cost
@@ -48,7 +48,7 @@ def _craft_lighter(game: GameState, agent: AgentState, site: int, seats: int, ma
         for index in range(player.count if seats >> seat & 1 else 0):
             card = player.hand[index]
             known = agent.plan.cards[card]
-            if known.lighter and known.craft and can_use(game, card, known.craft, site, seats):
+            if known.lighter and known.craft and can_use(game, agent, card, known.craft, site, seats):
                 cost = estimate(game, agent, known.craft, site, seats) + tick_cost(game, agent, known.craft, site)
                 cost += estimate(game, agent, known.lighter, site, seats) + tick_cost(game, agent, known.lighter, site)
                 if cost < max_cost and best_place(game, agent, card, seats):
@@ -64,7 +64,7 @@ def _other_meal(game: GameState, agent: AgentState, site: int, seats: int) -> in
             item = game.players[seat].items[die]
             for index in range(item.count if game.players[seat].dice >> die & 1 else 0):
                 meal = agent.plan.cards[item.cards[index]].meal
-                if meal and can_use(game, item.cards[index], meal, site, seats):
+                if meal and can_use(game, agent, item.cards[index], meal, site, seats):
                     return item.cards[index]
     return 0
 
@@ -97,7 +97,7 @@ def choose_meal(game: GameState, agent: AgentState, site: int, seats: int) -> in
     goal = agent.plan.actions[agent.goal_action]
     if goal.needs_food and food.meals == 1 and game.deck.count > _SPARE_CARDS:
         return PASS
-    if not can_use(game, card, agent.plan.cards[card].meal, site, seats):
+    if not can_use(game, agent, card, agent.plan.cards[card].meal, site, seats):
         card = _other_meal(game, agent, site, seats)
     if not card:
         return PASS

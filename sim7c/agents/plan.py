@@ -180,6 +180,8 @@ class CardValue(Constant):
     role: U8 = 0
     # The extra cards that this card makes each meal recover.
     recovered: I8 = 0
+    # Whether the card is an item, other than food, that the party must hold in order to lift a curse.
+    needed: bool = False
 
 
 class OptionValue(Constant):
@@ -397,6 +399,8 @@ class Plan(Constant):
     fireside_types: I64
     # Whether any action goes better or worse for a particular character.
     tests_characters: bool
+    # Whether the party must hold some item, other than food, in order to lift a curse.
+    needs_an_item: bool
     # A choice that the agent must take as its first action; 0 for none.
     opening: I64 = 0
     opening_target: I16 = 0

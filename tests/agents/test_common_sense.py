@@ -89,6 +89,26 @@ def test_food_is_eaten_before_a_goal_that_would_take_it_away(spoils, meals):
     assert taken(game, "meat.eat") == meals
 
 
+@pytest.mark.parametrize("durability", [1, 2])
+def test_an_item_that_a_goal_requires_is_not_worn_out_to_save_cards(durability):
+    climb = does("count ledges", type="climb", cost=12, once=True)
+    goal = does("lift own") | {"requires": ["holding 020", "ledges >= 1"]}
+    rope = item("020", "climb: -12 cards", durability=durability)
+    route = ["shore.climb", "shore.goal"]
+    game = cell("expert", {"climb": climb, "goal": goal}, {"rope": rope}, setup=["take 020"], route=route)
+    (row,) = rows = game.play(0, 0, 1).rows
+    assert won_games(rows).all() and row["cards"] == (12 if durability == 1 else 0)
+
+
+@pytest.mark.parametrize(("durability", "fires"), [(1, 0), (2, 1)])
+def test_an_item_that_a_goal_requires_is_not_worn_out_to_light_a_fire(durability, fires):
+    meat = MEAT | {"actions": {"eat": {"success": ["if near fire: recover 30", "else: recover 1"]}}}
+    flint = item("020", durability=durability, actions={"light": does("light fire", type="make fire")})
+    goal = does("lift own", cost=20) | {"requires": ["holding 020"]}
+    game = cell("expert", {"goal": goal}, {"meat": meat, "flint": flint}, setup=["take 020", "take 001", "discard 34"])
+    assert taken(game, "flint.light") == fires
+
+
 def test_the_last_meal_is_kept_for_a_goal_that_requires_food():
     goal = does("give up 001", "lift own") | {"requires": ["holding 001"]}
     game = cell("expert", {"goal": goal}, {"meat": MEAT}, setup=["take 001", "discard 34"])

@@ -40,7 +40,7 @@ from sim7c.agents.planning.routes import RoutePlanner
 from sim7c.agents.planning.savings import DrawSavings, Floats, Savings, has_forecast
 from sim7c.agents.planning.stages import detours_from, site_prizes, stages_of
 from sim7c.agents.planning.supply import Supply, spent_by
-from sim7c.agents.planning.values import HELD, Values
+from sim7c.agents.planning.values import FOR_A_GOAL, HELD, Values
 from sim7c.content.language.weights import Agent
 from sim7c.tables.build import Built
 from sim7c.tables.codes import Kind, Test, Verb
@@ -189,6 +189,7 @@ class Planner:
             eating_types=values.reader.eating_types,
             fireside_types=_fireside_types(tables),
             tests_characters=any(action.favoured | action.punished for action in actions),
+            needs_an_item=any(known.needed for known in cards.values()),
             curse_count=len(routes),
             edge_count=len(self.roads.edges),
             routes=[
@@ -313,6 +314,7 @@ def _card_value(values: Values, card: CardRecord, row: int, roles: list[int]) ->
     return CardValue(
         base=values.base(card),
         floor=values.floor(card),
+        needed=card.durability > 0 and Purpose.EAT not in first and values.floor(card) == FOR_A_GOAL,
         met=met,
         removal=values.relief(card).total or (0.0 if card.kind == Kind.TEMPORARY else -max(0.0, met)),
         raw=values.raw_food(first[Purpose.EAT]) if Purpose.EAT in first else 0.0,

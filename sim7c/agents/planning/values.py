@@ -41,7 +41,7 @@ _NEW_CURSE = -3.0
 _CURSE_IN_HAND = 2.0
 _NEW_SKILL = 1.5
 # The minimum value of a card that a goal needs.
-_FOR_A_GOAL = 12.0
+FOR_A_GOAL = 12.0
 # The minimum value, in cards, of a card that another card, a payment or a condition requires the party to hold.
 _ASKED_FOR = 2.5
 # The minimum value of a card in hand, if some option can be paid for with any card.
@@ -217,7 +217,7 @@ class Values:
             return -HUGE_COST
         assets = self.supply.by_holding(card) | {(Test.HOLDING_NUMBER, card.number)}
         if not assets.isdisjoint(self.needs):
-            return _FOR_A_GOAL
+            return FOR_A_GOAL
         if card.kind not in (Kind.SKILL, Kind.ITEM, Kind.BONUS):
             return -HUGE_COST
         asked = card.kind != Kind.SKILL and (
