@@ -95,7 +95,7 @@ def _cost_rows(variant: Variant, attempts: NDArray[Any], games: int) -> list[Cos
             cost, need = placed.action.cost_for(players), placed.action.need_for(players)
             own_worths = _Worths(*(column[own] for column in worths))
             sums = _summed_changes(attempts[own], own_worths, cost, 1 + strain / 100, locked=placed.action.locked)
-            dearer, harder, discarding, free = (total / games for total in sums)
+            costlier, harder, discarding, free = (total / games for total in sums)
             rows.append(
                 CostRow(
                     cell=variant.cell.key,
@@ -104,7 +104,7 @@ def _cost_rows(variant: Variant, attempts: NDArray[Any], games: int) -> list[Cos
                     cost=cost,
                     need=need,
                     times=len(own) / games,
-                    estimate=_saturated(dearer, win_rate),
+                    estimate=_saturated(costlier, win_rate),
                     need_estimate=_saturated(harder, win_rate),
                     discard_estimate=_saturated(discarding, win_rate),
                     strain=variant.strain,
@@ -150,11 +150,11 @@ def _summed_changes(
     draw = card * cards_per_draw
     success = max(gained[~failed].mean() - gained[failed].mean(), 0) if 0 < failed.sum() < len(failed) else 0.0
     extra = _extra_cards(attempts, cost, locked=locked)
-    dearer = success * _SUCCESSES_PER_CARD * extra[spare == -1].sum() - (draw * extra).sum()
+    costlier = success * _SUCCESSES_PER_CARD * extra[spare == -1].sum() - (draw * extra).sum()
     # Unless the draw is locked, the party makes up for one more success with its bonuses and about one more card.
     harder = -success * (spare == 0).sum() if locked else -draw[(spare <= 1) | (drawn > cost)].sum()
     free = (draw * drawn).sum() + success * failed.sum()
-    return float(dearer), float(harder), -float((card * attempts["discards"]).sum()), float(free)
+    return float(costlier), float(harder), -float((card * attempts["discards"]).sum()), float(free)
 
 
 def _extra_cards(attempts: NDArray[Any], cost: int, *, locked: bool) -> Floats:
