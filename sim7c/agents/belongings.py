@@ -97,7 +97,7 @@ def _add_up_meals(agent: AgentState) -> None:
 
 @inlined
 def update_lighter_value(agent: AgentState) -> None:
-    """Recompute the value of being able to light a fire, after the party's food or its stage has changed.
+    """Recompute the value of being able to light a fire, after the party's food or its place on its route has changed.
 
     The value is limited by the cost of reaching the next terrain where a fire can be lit anyway.
     """

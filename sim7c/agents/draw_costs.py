@@ -70,7 +70,7 @@ def pack_backup(successes: int) -> int:
 
 @kernel
 def least_draw_of(terms: int) -> int:
-    """Return the smallest draw that does not raise the successes needed, from the result of `pack_terms`."""
+    """Return the fewest cards that can be drawn without needing more successes, from the result of `pack_terms`."""
     return terms >> _LEAST & 63
 
 

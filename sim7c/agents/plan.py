@@ -13,7 +13,8 @@ from sim7c.tables.records import I8, I16, I32, I64, U8, Codes, Constant
 
 # A lucky seven can count as 0, 1 or 2 successes.
 SEVEN_WORTHS = 3
-# The number of ways to score a draw: each value of a seven, with Curse cards counting as stars or not.
+# The number of different rules for counting a draw's successes: each value of a seven, with Curse cards counting as
+# stars or not.
 SCORING_RULES = 2 * SEVEN_WORTHS
 NEEDS = limits.NEED + 1
 DRAWS = 61
@@ -37,7 +38,7 @@ IN_HAND, CRAFTED_LATER = MOST_USES + 1, MOST_USES + 2
 FORECAST_COLUMNS = 16
 # Path lengths are stored as integers, with this many units to one card of cost.
 DISTANCE_UNITS = 4
-# A cost or distance that stands for "impossible" or "unreachable".
+# A cost or path length that stands for "impossible" or "unreachable".
 HUGE_COST = 1e6
 # The cost added to a step whose action has a prerequisite or works only once, unless a goal needs that action.
 GATED_COST = 1000.0
@@ -217,7 +218,7 @@ class Edge(Constant):
 
 
 class SiteValue(Constant):
-    """What an agent knows about one site of the map: the cost of moving, its rewards and the ways to it."""
+    """What an agent knows about one site of the map: the cost of moving, its rewards and the passages to it."""
 
     move_cost: float = 0.0
     # The usual value of the site's optional actions, net of their cost.
@@ -230,21 +231,22 @@ class SiteValue(Constant):
 class Stage(Constant):
     """One step of the party's planned journey: a stay on a terrain, either to leave it or to act toward a goal."""
 
-    # Roughly how many cards this stage's action, or the obstacle on the way out, takes from the deck.
+    # Roughly how many cards the deck loses to the action at this step of the journey, or to the obstacle on the way
+    # out.
     cards_needed: float = 0.0
-    # The cost in cards of the way to the next terrain where a fire can be lit.
+    # The cost in cards of travelling to the next terrain where a fire can be lit.
     cost_to_fire: float = 0.0
     # The cost in cards of the rest of the planned journey.
     cost_to_end: float = 0.0
     # The cost in cards of exploring again the terrains that the party will return over, if saving the game clears them
     # now.
     reexploring_cost: float = 0.0
-    # If this step is a planned side trip, the greatest distance from which a party that starts from a saved position
-    # still makes it. For any other step it is 0.
+    # If this step is a planned side trip, a party that starts from a saved position makes the trip only if it is at
+    # most this far from the trip's site. For any other step it is 0.
     reach: float = 0.0
     # The row of `Plan.forecasts` that has the values of held cards at this step of the journey.
     forecasts: I32 = 0
-    # The same for the next step of the journey.
+    # The row of `Plan.forecasts` that has the values of held cards at the next step of the journey.
     later_forecasts: I32 = 0
     site: I16 = 0
     # The action toward lifting the curse that is taken at this step of the journey, or 0.

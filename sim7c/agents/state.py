@@ -37,9 +37,9 @@ class CardCount(Record):
     action: I32
     # How the cards were scored: encodes what a lucky seven was worth, and whether Curse cards counted as stars.
     scoring_rule: I32
-    # The largest number of cards drawn for which the chances were computed.
+    # The largest number of cards drawn for which the chances of success were computed.
     max_draw: I32
-    # The largest number of required successes for which the chances were computed.
+    # The largest number of required successes for which the chances of success were computed.
     max_need: I32
     # The number of Curse cards in the discard pile.
     curses: I32
@@ -159,7 +159,7 @@ class Memory(Record):
     horizon: I32
     # Whether the first action that the plan prescribes, if any, has been chosen.
     opened: bool
-    # The value of one card in the deck: 1, or less when a strain makes each draw cost extra cards.
+    # The value of one card in the deck: 1, or less when a difficulty handicap makes each draw cost extra cards.
     life_worth: float
     # The random factor by which an unskilled agent misjudges values on the current terrain.
     misjudgment: float
@@ -189,7 +189,7 @@ class Memory(Record):
     detour: I16
     # The target of the last detour that the party chose during play for a reward, and not as a planned side trip.
     errand: I16
-    # The optional action that the party means to take at `errand`.
+    # The optional action that the party means to take at the site `errand`, to which it is making a detour.
     errand_action: I16
     # The site where the party last found nothing more worth doing, or 0.
     leaving: I16

@@ -1,11 +1,11 @@
 """The values that every decision compares: what the party's deck, food, items, hands and States are worth now.
 
 The unit is one card drawn for an action. A card that is recovered or discarded by force is worth `agent.life_worth` of
-those, which is 1 unless a strain makes each drawn card cost extra cards.
+those, which is 1 unless a difficulty handicap makes each drawn card cost extra cards.
 
 A held card is worth its forecast: the cards that it is expected to save on the rest of the itinerary. A parameter `row`
-is the row of `Plan.forecasts` that has the forecasts for one stage of the itinerary. A less skilled agent
-multiplies values by `agent.misjudgment`, which is drawn at random for each terrain.
+is the row of `Plan.forecasts` that has the forecasts for one step of the itinerary. A less skilled agent
+multiplies values by `agent.misjudgment`, which is chosen at random for each terrain.
 """
 
 from sim7c.agents.plan import FORECAST_COLUMNS, FORECAST_UNITS, IN_HAND, MOST_USES
@@ -81,7 +81,7 @@ def slots_value(agent: AgentState, slots: int) -> float:
 def forecast(agent: AgentState, row: int, card: int, column: int) -> float:
     """Return how many cards the plan expects `card` to save during the rest of the game.
 
-    `row` is the row of `Plan.forecasts` for a stage of the itinerary. `column` is a number of remaining uses, IN_HAND
+    `row` is the row of `Plan.forecasts` for one step of the itinerary. `column` is a number of remaining uses, IN_HAND
     or CRAFTED_LATER.
     """
     plan = agent.plan
@@ -108,7 +108,7 @@ def redundancy(agent: AgentState, row: int, card: int, uses: int) -> float:
 def card_value(game: GameState, agent: AgentState, row: int, card: int) -> float:
     """Return the value of a card in a hand or the satchel, or of an item card that has not been found yet.
 
-    `row` is the row of `Plan.forecasts` for the stage of the itinerary at which the card is valued.
+    `row` is the row of `Plan.forecasts` for the step of the itinerary at which the card is valued.
     """
     known, durability = agent.plan.cards[card], game.tables.cards[card].durability
     value = forecast(agent, row, card, IN_HAND) + _lighting_value(agent, card)

@@ -127,7 +127,7 @@ def _goals(scenario: Scenario) -> _Records:
 
 
 def _ways(scenario: Scenario) -> _Records:
-    """Return a row for each curse's own directions, if it has any, and for each of its named ways."""
+    """Return a row for the route that each curse prescribes, if any, and for each of its named alternative routes."""
     return [
         {"curse": curse, "way": "".join(map(str, keys[3:])), "route": directions.route, "avoid": directions.avoid}
         for curse in scenario.curses

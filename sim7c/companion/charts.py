@@ -20,7 +20,7 @@ _MOST_NAMED_STEPS = 30
 
 
 def odds_chart(title: str, chances: Chances) -> Chart:
-    """Return a heat map of the chance of success for each need and draw, above each draw's chance of death."""
+    """Return a heat map of the chance of success by successes needed and cards drawn, above the chance of death."""
     death = chances.death[None, 1:]
     success = chances.grid() if len(chances.grid()) else np.zeros_like(death)
     needs, draws = success.shape
@@ -62,7 +62,7 @@ def gains_chart(title: str, axis_label: str, gains: Mapping[int, float], marked:
 
 
 def route_chart(title: str, cells: Sequence[RouteRow]) -> Chart:
-    """Return a chart of survival, success and the deck's size after each action, with a line for each cell."""
+    """Return a chart of survival, success and deck size after each action, for each player count and mode."""
 
     def draw(axes: "Axes") -> None:
         alive, success, cards = panels = _stacked(axes, [1, 1, 1])

@@ -33,7 +33,7 @@ class DrawOdds(OddsAnswer):
 
     @property
     def success(self) -> "pd.DataFrame":
-        """The chance to survive and get at least the successes needed, with a row per need and a column per draw."""
+        """The chance to survive and succeed, with a row per number of successes needed and a column per draw size."""
         import pandas as pd
 
         grid, draws = self._chances.grid(), pd.RangeIndex(1, len(self._chances.death), name="draw")

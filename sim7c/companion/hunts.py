@@ -25,7 +25,8 @@ class HuntOdds(OddsAnswer):
     Attributes:
         best: The draw that gains the most cards on average, counting the risk of death.
         safest: The best of the draws that have the lowest risk of death.
-        journey: The chances of the walk and the hunt together. It is None if no walk was given.
+        journey: The chances of arriving, of winning food and of dying, over the walk and the hunt together. It is None
+            if no walk was given.
     """
 
     best: hunts.HuntDraw

@@ -97,7 +97,7 @@ class RouteResult(TableResult):
         return list(dict.fromkeys([*found, *self.input_notes]))
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the data that the command prints with `--json`. The first cell's keys also stand at the top."""
+        """Return the data that `--json` prints. The first player count and mode is repeated at the top level."""
         cells = [
             cell.to_dict()
             | {"position": cell.heading, "seconds": cell.seconds, "steps": [row.to_dict() for row in cell.steps]}
@@ -121,7 +121,7 @@ class RouteResult(TableResult):
 
 
 class RouteOptions(SamplingOptions, CardOptions, total=False):
-    """The options of a route: where the cards are, and how its games are played."""
+    """The options for simulating a fixed list of actions: where the cards are, and how the games are played."""
 
 
 @with_table_options
@@ -148,7 +148,8 @@ def route(
     file, discard_to = read_table(options["table"]), None
     if options["held_count"] or (file.held_count and options["held_count"] is None):
         raise InputError("held-count: a route needs the faces of the held cards (give them with --held)")
-    # Unless their Curse cards are counted, each game makes its own unseen discards, which needs no sample of decks.
+    # Unless the Curse cards in the pile were counted, each simulated game makes its own unseen discards, so no sample
+    # of possible decks is needed.
     if options["pile_curses"] is None and file.pile_curses is None:
         discard_to = file.left if options["left"] is None else whole_number("left", options["left"], 0, limits.DECK)
         options["left"] = options["held_count"] = None
@@ -163,14 +164,16 @@ def route(
         counts = arguments.player_counts(file.players if options["players"] is None else options["players"])
         modes = arguments.names("mode", file.mode if options["mode"] is None else options["mode"])
         positions = [
-            replace(start, held_unseen=0, assumes_full_hands=False)  # No card is kept.
+            # The simulation keeps no card in a hand or an item.
+            replace(start, held_unseen=0, assumes_full_hands=False)
             for start in positions_at_table(loaded, options, file, counts, modes)
         ]
         routes = [PlayableRoute(start, cancellable(plan, read.steps, start, left=discard_to)) for start in positions]
         inputs: list[Scenario | Path] = [loaded, *files_among(steps, options["table"])]
         outputs = claim_outputs(out, inputs, RouteResult.ENDINGS, force=options["force"])
         session.open((), outputs, route=fingerprint([repr(playable.trip) for playable in routes]))
-        # Making one `Lanes` now compiles them if need be, so that this does not count as time spent playing.
+        # Creating one `Lanes` object compiles the SIMD simulator if need be. Do it now, so that compiling does not
+        # count as time spent playing.
         interruptibly(partial(Lanes, routes[0].trip, seed=0, before_compiling=partial(announce_compiling, "the lanes")))
         cells = [_play(playable, read.steps, session) for playable in session.progress.each(routes)]
         session.stop_playing()

@@ -1,4 +1,4 @@
-"""Making a route playable by the runner: its actions for the SIMD lanes, and a tally for each block of games."""
+"""Preparing a fixed list of actions (a route) for the SIMD simulator, and counting the results of its games."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ from sim7c.stats import Estimate, rate
 
 @dataclass(frozen=True, eq=False)
 class PlayableRoute:
-    """A route from one position, as a `Playable`.
+    """A fixed list of actions, taken from one state of the deck, in the form that the runner can play.
 
     Its tally counts a game as won if the party is alive at the end of the route. The tally's `statistics`
     hold an array for each name in `TALLIES`, with an entry for the start and then one for each action.
@@ -52,7 +52,7 @@ class PlayableRoute:
 
 
 def plan(steps: Sequence[RouteStep], position: DeckState, *, left: int | None) -> Trip:
-    """Turn a route's steps into actions for the lanes.
+    """Convert the steps of a user's list of actions into the actions that the SIMD simulator plays.
 
     The first action discards cards unseen. It leaves `left` cards in the deck or, if that is None, makes the mode's
     discards at the start of a game. A position that has a discard pile is past those.

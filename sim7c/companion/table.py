@@ -157,7 +157,7 @@ class OddsAnswer(TableResult):
 
     @property
     def exact(self) -> bool:
-        """Whether the chances are exact. Otherwise they are sampled, to within half a percentage point."""
+        """Whether the answer's probabilities are exact. If not, they are sampled to within half a percentage point."""
         return all(start.splits is not None for start in self._positions)
 
     @property

@@ -27,7 +27,8 @@ _NUMBER = re.compile(
     re.I,
 )
 _PHRASE_LISTS = ("success", "failure", "on_reveal", "setup", "effects", "requires")
-_CACHE_SIZE = 8192  # Parsed paths are cached, because a study uses the same ones in every variant.
+# The number of parsed paths to cache. A study uses the same paths in every version of the game that it plays.
+_CACHE_SIZE = 8192
 
 
 @lru_cache(maxsize=_CACHE_SIZE)

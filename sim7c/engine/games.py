@@ -262,7 +262,10 @@ class Cell:
         return Narrator(self.built).events(self.log(seed, game).tolist())
 
     def _handicap(self, added_strain: int, counter: str) -> tuple[int, int]:
-        """Return a batch's `added_strain` and `strained_clock`. A counter that is no clock here gets no head start."""
+        """Return the values of a batch's fields `added_strain` and `strained_clock`, which set its handicap.
+
+        If `counter` has no deadline in this game, it gets no head start.
+        """
         if counter in self.clock_names:
             return added_strain, 1 + self.clock_names.index(counter)
         return 0 if counter else added_strain, 0

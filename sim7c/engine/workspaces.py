@@ -31,7 +31,7 @@ class Workspace(Protocol):
         """Play at most `BATCH_SLOTS` games, and return a `GameRow` for each.
 
         Unless `log_from` is None, events are logged too, starting with the event of that index. `Batch` describes
-        the two arguments for the strain.
+        the two arguments that set the difficulty handicap.
         """
 
     def take_statistics(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:

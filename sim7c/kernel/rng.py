@@ -20,9 +20,9 @@ _STRAIN = 1 << 40
 class Stream(Codes):
     """The independent streams of random numbers in one game."""
 
-    DECK = 0  # for draws from the Action Deck and its discard pile
-    STOCK = 1  # for draws of numbered and Exploration cards, and for dealing at set-up
-    AGENT = 2  # for the random decisions of the simulated players
+    DECK = 0  # the stream used for draws from the Action Deck and its discard pile
+    STOCK = 1  # the stream used for draws of numbered and Exploration cards, and for dealing at set-up
+    AGENT = 2  # the stream used for the random decisions of the simulated players
 
 
 @kernel

@@ -16,7 +16,7 @@ _RANDOM_BITS = 15
 
 
 def completed(weights: Weights) -> Weights:
-    """Return each weight multiplied by the total weight of the ways in which the later faces can complete the deck."""
+    """Return each weight multiplied by the total weight of all the choices of later faces that complete the deck."""
     terms, faces, sizes, width = weights.shape
     later, found = np.zeros((terms, sizes + width)), np.empty_like(weights)
     # `windows[term, earlier, copies]` is `later[term, earlier + copies]`.
@@ -49,7 +49,7 @@ def marginals(weights: Weights) -> Weights:
 
 
 def after_moving(before: Weights, copies: NDArray[np.intp], size: int) -> Weights:
-    """Return the marginals after random cards have moved, one way, until the deck has `size` cards.
+    """Return the marginals after random cards have moved into or out of the deck, until it has `size` cards.
 
     `before` holds the marginals before that. `copies` has the copies of each face in the deck and the pile together.
     """

@@ -35,7 +35,7 @@ class Tier(NamedTuple):
 
 @dataclass(frozen=True)
 class HuntDraw:
-    """The chances and the expected gain of drawing one particular number of cards for a hunt."""
+    """The chances of food and of death, and the expected gain, when a hunt draws one particular number of cards."""
 
     draw: int
     # The chance to survive and get the successes that the action needs.
@@ -53,7 +53,10 @@ class HuntDraw:
 
 @dataclass(frozen=True)
 class Journey:
-    """The chances of a walk to a hunting ground, followed by the best draw for the hunt."""
+    """The probabilities of arriving, of winning food and of dying, when a party walks to a hunting ground and hunts.
+
+    The party is assumed to draw the best number of cards for the hunt.
+    """
 
     # The chance to take no Curse card from the discard pile on the way.
     arrive: float
@@ -66,7 +69,7 @@ class Journey:
 
     @classmethod
     def of(cls, there: DeckState, arrive: float, hunt: HuntDraw) -> "Journey":
-        """Return the chances of a walk that reaches the position `there` with the chance `arrive`, and then a hunt."""
+        """Combine a walk and the hunt after it. The walk ends in the state `there` with probability `arrive`."""
         return cls(arrive, arrive * hunt.tiers[0], 1 - arrive * (1 - hunt.death), there.decks.deck_size)
 
 
@@ -99,7 +102,7 @@ def parse_tiers(given: Tiers, cost: Cost) -> list[Tier]:
 def hunt_draws(
     position: DeckState, cost: Cost, tiers: Sequence[Tier], effects: Effects, death_cost: float
 ) -> list[HuntDraw]:
-    """Return the chances and expected gain of the legal draws for a hunt, up to two cards past the best one."""
+    """Return the chances of food and death, and the expected gain, of a hunt's draws up to two past the best."""
     for limit in DRAW_LIMITS:
         most = max(cost.draw, min(limit, position.cards))
         chances = Chances.of(position, max_draw=most, sevens=effects.sevens, bonus=effects.bonus)
@@ -115,7 +118,7 @@ def hunt_draws(
 def _evaluated(
     chances: Chances, cost: Cost, tiers: Sequence[Tier], reductions: Sequence[int], death_cost: float
 ) -> list[HuntDraw]:
-    """Return the chances and expected gain of every legal draw for a hunt that `chances` covers.
+    """Return the chances of food and of death, and the expected gain, of each legal hunt draw that `chances` covers.
 
     A party that reaches several levels of reward takes the one with the most food. Losing the game counts as
     `death_cost` cards.

@@ -76,7 +76,7 @@ class PossibleDecks:
 
     @cached_property
     def faces(self) -> list[Face]:
-        """The faces in the order of the chain. The first is always the Curse card."""
+        """The card faces in the order of the Markov chain, from worst to best. The first is always the Curse card."""
         return sorted(self.copies, key=_rank)
 
     @cached_property
@@ -136,7 +136,7 @@ class PossibleDecks:
         return self._with_row(CURSE, row * factors[: row.shape[2]])
 
     def with_deck_size(self, size: int) -> Self:
-        """Return the distribution after random cards have moved unseen, one way, until the deck has `size` cards."""
+        """Return the distribution after random cards have entered or left the deck unseen, leaving `size` in it."""
         in_all = sum(self.copies.values())
         if size == 0 or size >= in_all:
             return self.known(self.copies, {}) if size else self.known({}, self.copies)

@@ -113,7 +113,7 @@ class Verbatim(NamedTuple):
 
 
 class ChanceGrid(NamedTuple):
-    """A grid of exact chances, which both a terminal and a page shade by their size.
+    """A table of exact probabilities, which both a terminal and a page shade by their size.
 
     Attributes:
         about: A sentence on what the chances are.

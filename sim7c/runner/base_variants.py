@@ -1,7 +1,8 @@
-"""Describing one version of the game to play, as a cell plus a list of edits, and building it for the engine.
+"""Describing one version of the game to play (a variant), and building it for the engine.
 
-A variant is only a recipe. Its tables and its agent's plan are built where its games are played, which may be on a
-worker of a cluster, and are not built at all if its games come from the cache or a checkpoint.
+A variant is only a recipe: a scenario, a player count, a mode, an agent and a list of edits. Its tables and its agent's
+plan are built where its games are played, which may be on a worker of a cluster, and are not built at all if its games
+come from the cache or a checkpoint.
 """
 
 import threading
@@ -45,7 +46,7 @@ _UNPLANNED_SETTINGS = {"name", "stand_in", "real_card", "group", "revivals", "en
 
 
 class _GamesKey(NamedTuple):
-    """The cache key of a variant's games: all that decides them, grouped by what must be rebuilt if it changes."""
+    """The cache key of one version of the game: all that decides its games, grouped by what a change would rebuild."""
 
     tables: Hashable
     plan: Hashable
@@ -55,10 +56,11 @@ class _GamesKey(NamedTuple):
 
 @dataclass(frozen=True)
 class BaseVariant:
-    """A cell with some edits. Variants play the same game numbers, so that they can be compared game by game.
+    """One version of the game to play (a variant): a curse, a player count, a mode, an agent and some edits.
 
-    Two variants that are equal share one tally within a call. Studies use the subclass `Variant`, which searches for
-    the best way if it is given none. That search itself plays this class, which never starts a search.
+    All variants play the same game numbers, so they can be compared game by game. Two that are equal share one tally
+    within a call. Studies use the subclass `Variant`, which searches for the best way if it is given none. That search
+    itself plays this class, which never starts a search.
 
     A cell is a curse at one player count, in one mode and with one agent. A way is a plan for getting through a curse:
     which actions the party aims for, in what order and by which paths.
@@ -109,7 +111,7 @@ class BaseVariant:
 
     @property
     def scenario(self) -> Scenario:
-        """The cell's scenario with the edits applied. This raises InputError if an edit is not valid."""
+        """The scenario with the edits applied. This raises InputError if an edit is not valid."""
         return cancellable(_edited_scenario, self.cell.scenario, self.edits)
 
     @property
@@ -123,7 +125,7 @@ class BaseVariant:
         return self.added_strain + (0 if self.strained_counter else self.scenario.content.rules.strain)
 
     def require_playable(self) -> None:
-        """Raise InputError if the edits are not valid, or leave the cell without a mode, deck or agent to play with."""
+        """Raise InputError if the edits are not valid, or leave the game without a mode, deck or agent to play with."""
         grid([self.scenario], players=self.cell.players, modes=self.cell.mode, agents=self.cell.agent)
 
     def unplanned(self) -> "Cell":
@@ -136,10 +138,10 @@ class BaseVariant:
 
     @property
     def way_holder(self) -> CellSpec:
-        """The version of the game for which the party's way through the curse is chosen.
+        """The version of the game for which the party's route through the curse is chosen.
 
-        That is the baseline, unless the edits change what the designer prescribes about the way. Then it is the edited
-        game.
+        That is the baseline, unless the edits change what the designer prescribes about the route. Then it is the
+        edited game.
         """
         baseline, scenario = self.baseline or self.cell, self.scenario
         if baseline.scenario is scenario or _directions(baseline.scenario) == _directions(scenario):
@@ -169,7 +171,7 @@ class BaseVariant:
 
     @unlocked_property
     def cache_key(self) -> _GamesKey:
-        """All that decides the variant's games, apart from the seed. It is the same however the edits were written."""
+        """All that decides the results of these games, apart from the seed. It ignores how the edits were written."""
         scenario, (_, players, mode, agent) = self.scenario, self.cell
         weights = self.weights or combined_agent(scenario.content, agent)
         kept = self._plan_holder and self._plan_holder.cell.scenario.digest
@@ -179,11 +181,11 @@ class BaseVariant:
 
     @property
     def fingerprint(self) -> str:
-        """A text that identifies the variant's work in any process, for checkpoints and clusters."""
+        """A text that identifies this version of the game in any process, for checkpoints and clusters."""
         return fingerprint([repr(self.cache_key), self.keep.value, self.log_reader])
 
     def progress_row(self, tally: Tally) -> dict[str, Any]:
-        """Return the variant's entry in the `estimates` of a progress update."""
+        """Return the row that shows this version's results so far in the `estimates` of a progress update."""
         labels = self.cell.key._asdict() | {"changes": self.edits, "added_strain": self.added_strain}
         described = {"description": self.description} if self.description else {}
         return labels | described | progress_columns("win_rate", tally.win_rate)

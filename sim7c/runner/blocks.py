@@ -23,10 +23,10 @@ class BlockStore(Protocol[T]):
     """A store for the results of runs of consecutive games (blocks), so that they need not be played again."""
 
     def earliest(self, first: int, end: int) -> PlayedBlock[T] | None:
-        """Return the earliest kept block that lies within games `first` to `end - 1`, if there is one."""
+        """Return the earliest stored batch of games that lies within games `first` to `end - 1`, if there is one."""
 
     def keep(self, block: PlayedBlock[T]) -> None:
-        """Keep a block that has just been played."""
+        """Store the results of a batch of games that has just been played."""
 
 
 @dataclass(frozen=True)
@@ -62,16 +62,16 @@ class Span(Generic[T]):
 
 
 class Backend(Protocol):
-    """Where blocks are played: on threads of this process, or on a cluster."""
+    """Where batches of games (blocks) are played: on threads of this process, or on a cluster."""
 
-    block_seconds: float  # how long one block should take to play
+    block_seconds: float  # how long one batch of games should take to play
 
     @property
     def workers(self) -> int:
-        """The number of blocks that can be played at once."""
+        """The number of batches of games that can be played at once."""
 
     def submit(self, span: Span[T], first: int, count: int) -> Callable[[], tuple[T, float]]:
-        """Start playing a block. Returns a function that waits for the block's result and the seconds that it took."""
+        """Start playing a batch of games. Returns a function that waits for its result and the seconds it took."""
 
     def close(self) -> None:
-        """Drop the blocks that have not begun, and release the workers."""
+        """Drop the batches of games that have not begun, and release the workers."""

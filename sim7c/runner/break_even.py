@@ -1,4 +1,4 @@
-"""Finding break-even, the handicap at which a variant wins half of its games, and which resource to handicap.
+"""Finding the handicap at which half of the games are won (break-even), and which resource to handicap.
 
 The usual handicap is a strain: cards discarded by force for every 100 drawn. If a clock (a counter with a deadline)
 limits the party more than the deck does, the handicap is to advance that clock at the start.
@@ -28,7 +28,7 @@ _CLOCK_STEP = 0.06  # moving a deadline by about this share of the time allowed 
 
 
 def at_break_even(runner: Runner, variant: AnyVariant, strain: int = 0) -> AnyVariant:
-    """Return a copy of a variant with its handicap (strain) set so that about half of its games are won.
+    """Return a copy of a version of the game, with its handicap (strain) set so that about half of its games are won.
 
     The search starts from the handicap `strain`.
     """
@@ -50,7 +50,7 @@ def at_break_even(runner: Runner, variant: AnyVariant, strain: int = 0) -> AnyVa
 
 
 def at_its_limit(runner: Runner, variant: AnyVariant, strain: int = 0) -> AnyVariant:
-    """Return a variant handicapped to win about half of its games, in whichever resource limits its party.
+    """Return a version of the game, handicapped in its party's scarcest resource so that it wins about half the time.
 
     That resource is time if a deadline counter is the limit, and otherwise the cards of the deck. The search starts
     from the handicap `strain` if the variant is already handicapped in that resource, and otherwise from 0.
@@ -63,7 +63,7 @@ def at_its_limit(runner: Runner, variant: AnyVariant, strain: int = 0) -> AnyVar
 
 
 def toward_break_even(variant: AnyVariant, tally: Tally, step: float = 0.5) -> AnyVariant:
-    """Return the variant with its handicap (strain) adjusted toward a 50% win rate, given its results in `tally`.
+    """Return a version of the game with its handicap adjusted toward a 50% win rate, given its results in `tally`.
 
     Only the share `step` of the estimated adjustment is made, because the estimate is rough and could overshoot.
     """

@@ -18,10 +18,11 @@ from sim7c.runner.tally import BlockResult, Keep, Tally
 if TYPE_CHECKING:
     from sim7c.engine.games import Block
 
-CACHED_GAMES = 1 << 17  # only about this many of the first games of each variant are kept
+CACHED_GAMES = 1 << 17  # the cache keeps about this many games of each version of the game, starting with its first
 _MOST_BYTES = 100_000_000
 
-# For each variant and seed: the bytes held, and each block under the number of its first game.
+# For each version of the game and each seed: the bytes held, and each batch of results under the number of its first
+# game.
 _games = LRUCache[Hashable, tuple[int, dict[int, "Block"]]](_MOST_BYTES, getsizeof=lambda entry: entry[0])
 _lock = threading.Lock()
 
@@ -58,7 +59,7 @@ class CachedGames:
         return None
 
     def keep(self, block: PlayedBlock[BlockResult]) -> None:
-        """Add a block that has just been played, if it is among the variant's first games."""
+        """Cache a batch of games that has just been played, unless its game numbers are too high to be kept."""
         from sim7c.engine.games import Block
 
         _, rows, statistics = block.result

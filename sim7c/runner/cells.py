@@ -15,7 +15,7 @@ from sim7c.runner import arguments
 
 
 class CellKey(NamedTuple):
-    """The names that tell the cells of one call apart. These are the first columns of every table."""
+    """The curse, player count, mode and agent that some results are for. These are the first columns of every table."""
 
     curse: str
     players: int
@@ -24,7 +24,7 @@ class CellKey(NamedTuple):
 
 
 class CellSpec(NamedTuple):
-    """A cell as a call names it. The engine's `Cell` is built from these four values."""
+    """A scenario, a player count, a mode and an agent to play. The engine's `Cell` is built from these four values."""
 
     scenario: Scenario
     players: int
@@ -44,7 +44,7 @@ def grid(
     modes: arguments.Names | None,
     agents: arguments.Names,
 ) -> list[CellSpec]:
-    """Return a cell for every combination. Raises InputError for any that cannot be played.
+    """Return every combination of scenario, player count, mode and agent. Raises InputError if one cannot be played.
 
     Player counts that are too few for a mode are left out, as long as another count suits it. Without `players` and
     `modes`, they are those of the scenario's position, or else one player and normal.

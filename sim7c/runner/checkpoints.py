@@ -44,15 +44,16 @@ _TABLES = (
     "CREATE TABLE IF NOT EXISTS settings (json TEXT PRIMARY KEY)",
     "CREATE TABLE IF NOT EXISTS blocks (work TEXT, first INT, count INT, result BLOB, UNIQUE (work, first, count))",
 )
-_files_lock = threading.RLock()  # needed because identical calls on several threads share one file
+_files_lock = threading.RLock()  # guards the checkpoint files, since identical calls on several threads share one
 _in_use: "set[Checkpoint]" = set()
 
 
 class Checkpoint:
     """A SQLite file beside the command's output `out`, or else in the user's state folder.
 
-    Its name holds a hash of the cells and `settings`, so a command with other ones never touches it. Use it in a
-    `with` block around both playing and writing the outputs: the file is removed only if that block raises no error.
+    Its name holds a hash of `settings` and of the scenarios, player counts, modes and agents, so a command with other
+    ones never touches it. Use it in a `with` block around both playing and writing the outputs: the file is removed
+    only if that block raises no error.
     """
 
     def __init__(
@@ -66,7 +67,7 @@ class Checkpoint:
     ) -> None:
         self._command, self._specs, self._given = command, specs, settings
         self._out = None if out is None else Path(out).absolute()
-        self._latest: PlayedBlock[Any] | None = None  # the newest block, which later ones may be merged into
+        self._latest: PlayedBlock[Any] | None = None  # the newest batch of games, which later ones may be merged into
         self._latest_work = ""
         self._unsaved: list[tuple[str, int, int, bytes]] = []
         self._unsaved_bytes = 0
@@ -100,7 +101,7 @@ class Checkpoint:
         return self._stem.with_name(f"{self._stem.name}.{_short_hash(self._settings)}.checkpoint")
 
     def earliest(self, work: str, first: int, end: int) -> PlayedBlock[Any] | None:
-        """Return the earliest saved block of this work within games `first` to `end - 1`, if there is one."""
+        """Return the earliest saved batch of this work within games `first` to `end - 1`, if there is one."""
         if not self.resuming:
             return None
         query = "SELECT first, count, result FROM blocks WHERE work = ? AND first >= ? AND first + count <= ?"

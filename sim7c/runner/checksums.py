@@ -10,9 +10,9 @@ import zlib
 from typing import BinaryIO
 
 _MARK = b"sim7c-crc32:"
-_DIGITS = 8  # hexadecimal, for each of the two checksums
+_DIGITS = 8  # the number of hexadecimal digits in each of the two checksums
 PLACEHOLDER = _MARK + b"0" * (2 * _DIGITS)
-_TRAILER = 8  # a Parquet file ends with the footer's length in four bytes, and "PAR1"
+_TRAILER = 8  # the bytes that end a Parquet file: four for the footer's length, and "PAR1"
 _CHUNK = 1 << 20
 
 

@@ -13,7 +13,9 @@ _NO_ACTION = "outside actions"
 
 @dataclass(frozen=True)
 class Labels:
-    """The names behind the indices in one cell's tally. Index 0 stands for no terrain, or for no action.
+    """The names of the terrains, actions and counters that a run's statistics refer to by index.
+
+    Index 0 stands for no terrain, or for no action.
 
     Attributes:
         sites: The card number of each terrain and obstacle.

@@ -1,4 +1,4 @@
-"""Searching for a variant's margin: the stopping rule that chooses which strains to play.
+"""Searching for the handicap at which half of the games are won, by choosing which handicaps (strains) to play.
 
 The search starts with few games at widely spaced strains, and repeats with more games at strains nearer the margin.
 `stats/margins.py` defines the margin, and works it out from the games.
@@ -25,7 +25,8 @@ FIRST_GAMES = 100  # the games played at each handicap (strain) in the first, ro
 GROWTH = 4  # the factor by which the games grow from one search to the next
 _FIRST_STEP = 16  # the distance between the first handicaps that are tried, in cards discarded per 100 drawn
 _WIDEST_GAP = 8  # two win rates are interpolated only if they are at most this many standard errors apart
-# Skip the rough search if a variant's win rate is this close to 50% at the handicap where its baseline wins 50%.
+# Skip the rough search if an edited game's win rate is this close to 50% at the handicap where the unedited game wins
+# 50%.
 _NEAR_A_HALF = 0.2
 
 NEVER_WON = f"no game is won, even at a strain of {limits.LEAST_STRAIN}"
@@ -39,7 +40,7 @@ SELDOM_IN_TIME = f"fewer than half of the games are won, even with {-limits.LEAS
 
 
 class MarginSearch:
-    """The search for one variant's margin. It remembers the margin that it found for each number of games.
+    """The search for the margin of one version of the game. It remembers its result for each number of games.
 
     The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
     """
@@ -50,7 +51,7 @@ class MarginSearch:
 
     @cached_property
     def own_strain(self) -> int:
-        """The variant's own handicap (cards discarded by force per 100 drawn), before the search changes it."""
+        """The handicap (cards discarded by force per 100 drawn) that the game has before the search changes it."""
         return self._variant.strain
 
     @property
@@ -59,7 +60,7 @@ class MarginSearch:
         return self._margins[max(self._margins)]
 
     def at(self, strain: int) -> Variant:
-        """Return the variant with its handicap set to `strain` cards discarded by force for every 100 drawn."""
+        """Return a copy of the game with its handicap set to `strain` cards discarded by force for every 100 drawn."""
         return self._variant.strained(strain - self.own_strain)
 
     def find(self, games: int, near: Sequence[int] = (), final_games: int = 0) -> StoppingRule[Margin]:

@@ -26,7 +26,8 @@ class SamplingOptions(TypedDict, total=False):
 
     players: PlayerCounts | None  # 2, "1-4" or [1, 3]
     mode: Names | None  # "normal,easy+prodigy", or a list
-    games: int | None  # the games for each cell; with `precision`, the most games to play
+    # The games for each combination of player count, mode and agent; with `precision`, the most games to play.
+    games: int | None
     precision: float | None  # play until the half-width of the 95% interval is this small
     seed: int
     threads: int | None  # None uses every core

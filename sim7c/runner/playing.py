@@ -33,7 +33,7 @@ class Playable(Hashable, Protocol):
         """Return the work of playing games `first` to `first + count - 1`, with each game's row if `with_rows`."""
 
     def progress_row(self, tally: Tally) -> ProgressRow:
-        """Return the row that shows this variant's results so far, given in `tally`, in a progress update."""
+        """Return the row that shows these games' results so far, given in `tally`, in a progress update."""
 
 
 class Runner:
@@ -73,15 +73,15 @@ class Runner:
         }.values()
 
     def tally(self, variant: Playable) -> Tally:
-        """Return the counts and statistics of a variant's games so far. They are updated if it plays more."""
+        """Return the statistics so far for one version of the game. They are updated if it plays more games."""
         return self._tallies[self.seed, variant]
 
     def difference(self, variant: BaseVariant, baseline: BaseVariant, z: float = Z_95) -> Estimate:
-        """Return a variant's win rate minus its baseline's, over the games that both have played."""
+        """Return the win rate of an edited game minus that of `baseline`, over the games that both have played."""
         return paired_rate_difference(self.tally(variant).column(), self.tally(baseline).column(), z)
 
     def play(self, variants: Iterable[Playable], budget: Budget | int) -> list[Tally]:
-        """Play each variant for a number of games, or until its win rate meets the budget. Returns their tallies."""
+        """Play each version of the game until it meets the budget's games or precision. Return their statistics."""
         variants, budget = list(variants), budget if isinstance(budget, Budget) else Budget(budget)
         tallies = [self.tally(variant) for variant in variants]
         rules = (until_precise([variant], budget, partial(_win_rate, self.tally(variant))) for variant in variants)
@@ -104,7 +104,7 @@ class Runner:
                 self._play(requests.values())
 
     def _play(self, requests: Iterable[Request]) -> None:
-        """Play the requested games that have not been played yet, and add them to each variant's counts."""
+        """Play the requested games that have not been played yet, and add them to the statistics of their versions."""
         lacking, expected = defaultdict[Playable, int](int), defaultdict[Playable, int](int)
         for variants, games, final_games in requests:
             for variant in variants:

@@ -24,8 +24,8 @@ from sim7c.runner.fingerprints import fingerprint
 
 T = TypeVar("T")
 
-_FIRST_BLOCK = 8  # the games in the first block of a requested range, before their speed is known
-_MOST_GROWTH = 16  # a block has at most this many times the games of the block that was timed before it
+_FIRST_BLOCK = 8  # the games in the first batch of a requested range, before their speed is known
+_MOST_GROWTH = 16  # a batch has at most this many times the games of the batch that was timed before it
 # The largest block of games, in multiples of the smallest block size (`Span.grain`). This limits its memory.
 _MOST_GRAINS = 1 << 16
 # The most games in the blocks of all threads together, in multiples of the smallest block size. This limits memory.
@@ -122,7 +122,7 @@ class Pool:
     def _started(
         self, spans: Iterable[Span[T]], games: int
     ) -> Iterator[tuple[Callable[[], tuple[int, PlayedBlock[T]]], bool]]:
-        """For each block, yield a function that waits for it, and whether it came from the cache or the checkpoint."""
+        """For each batch of games, yield a function that waits for it, and whether it was cached or checkpointed."""
         checkpoint, sizes = self._checkpoint, dict[int, int]()
 
         def finished(index: int, span: Span[T], work: str, block: PlayedBlock[T]) -> tuple[int, PlayedBlock[T]]:

@@ -26,12 +26,14 @@ class Progress:
     Attributes:
         done: The games played so far, or read from the cache or a checkpoint. It never goes down.
         total: The games expected in all. It may change, and equals `done` in the last update.
-        estimates: A row for each recent cell or variant, with its figure so far and the interval `low` to `high`.
+        estimates: A row for each version of the game that was played recently, with its figure so far and the interval
+            `low` to `high`.
         best: Only from `tune`: the `changes` of its best candidate so far, whether it has `met` the goals, and a
             `summary`.
         result: Only from `run`: returns the `RunResult` of the games so far. Call it before your function returns.
         tables: The rows of the result's tables so far, by table name and with the keys that `to_dict()` gives them. The
-            most important rows of a cell come first, and a row may be replaced by one that rests on more games.
+            most important rows for a player count, mode and agent come first, and a row may be replaced by one that
+            rests on more games.
     """
 
     done: int
@@ -74,7 +76,7 @@ class ProgressTracker:
             self._loops = [other for other in self._loops if other is not loop]
 
     def show(self, key: Hashable, row: Callable[[], ProgressRow], *, leading: bool = False) -> None:
-        """Set the row of one cell or variant in the coming updates. `row` is called only if anyone listens.
+        """Set the row for one version of the game in the coming updates. `row` is called only if anyone listens.
 
         A `leading` row, such as a margin or a difference, comes before the win rates that it is worked out from.
         """

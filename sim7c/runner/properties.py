@@ -1,8 +1,8 @@
 """A cached property that takes no lock.
 
-Before Python 3.12, `functools.cached_property` has one lock for all the objects of a class. A variant's way can take a
-search to work out, and that search waits for other threads that need the same property of other variants. With the
-shared lock, they would wait for each other for ever.
+Before Python 3.12, `functools.cached_property` has one lock for all the objects of a class. One property, the party's
+route through a curse, can take a search to work out, and that search waits for other threads that need the same
+property of other objects. With the shared lock, they would wait for each other for ever.
 """
 
 from collections.abc import Callable

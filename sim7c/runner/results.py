@@ -1,4 +1,4 @@
-"""The games of one cell in a run, as a saved result holds them."""
+"""A run's results for one curse, player count, mode and agent, in the form in which they are saved."""
 
 from dataclasses import asdict, dataclass
 from typing import Any

@@ -59,7 +59,7 @@ class RowWriter:
         self._first = self._count = 0
 
     def add(self, key: CellKey, labels: Labels, first: int, rows: NDArray[Any]) -> None:
-        """Add the next block of one cell's rows. `first` is the number of the block's first game."""
+        """Add the next games' rows for one player count, mode and agent. `first` is the first game's number."""
         if not self._cell or self._cell[0] != key:
             self._write(self._count)
             self._cell, self._first = (key, labels), first
@@ -87,7 +87,8 @@ def writing(scratch: Path, stamp: dict[str, Any], labels: Iterable[Labels]) -> I
     Args:
         scratch: The file to write.
         stamp: The versions and the seed.
-        labels: The labels of each cell. Each counter that any of them names gets a column.
+        labels: The names of terrains, actions and counters, for each player count, mode and agent. Each counter that
+            any of them names gets a column.
     """
     counters = {_COUNTER_PREFIX + name: pa.int32() for cell in labels for name in cell.counters}
     schema = pa.schema([*_SCHEMA, *counters.items()]).with_metadata({_STAMP: json.dumps({"format": FORMAT, **stamp})})

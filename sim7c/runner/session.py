@@ -1,4 +1,4 @@
-"""One call that plays many games: its options, its scenarios and cells, and the runner that plays them."""
+"""The state of one API call that plays many games: its options, its scenarios, and the runner that plays them."""
 
 import os
 import threading
@@ -89,7 +89,7 @@ class Session:
         return list(distinct.values())
 
     def cells(self, scenarios: Iterable[Scenario], *, default_agents: Names = "steady") -> list[CellSpec]:
-        """Return a checked cell for each scenario and each of the call's player counts, modes and agents."""
+        """Return every combination of these scenarios with the call's player counts, modes and agents, each checked."""
         players, modes, agents = self.options["players"], self.options["mode"], self.options["agent"]
         agents = default_agents if agents is None else agents
         return cancellable(grid, scenarios, players=players, modes=modes, agents=agents)
@@ -98,7 +98,7 @@ class Session:
         """Open the checkpoint, start the threads or the cluster, and return the runner that plays on them.
 
         Args:
-            cells: The cells that the call is about.
+            cells: The combinations of scenario, player count, mode and agent that the call plays.
             outputs: The files that the call has claimed. The checkpoint lies beside the first of them.
             **settings: The call's own arguments that decide its games. They are part of the checkpoint's name.
         """

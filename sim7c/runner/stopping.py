@@ -1,4 +1,4 @@
-"""Stopping rules, which decide how many games each variant plays.
+"""Stopping rules, which decide how many games to play with each version of the game.
 
 A stopping rule is a generator. It yields a `Request` for games, is resumed once they have been played, looks at the
 tallies, and then asks for more or ends. The runner follows many rules at once, and plays their requests together.
@@ -22,7 +22,7 @@ from sim7c.stats import Z_95, Estimate
 
 T = TypeVar("T")
 
-_FIRST_LOOK = 200  # the fewest games after which an interval may be called narrow enough
+_FIRST_LOOK = 200  # the fewest games to play before stopping because a confidence interval is narrow enough
 # The bounds on the factor by which the games grow between two checks of the interval's width.
 _LEAST_GROWTH, _MOST_GROWTH = 1.02, 8
 # A fixed number of games may be played in rounds. The total grows by this factor from one round to the next.
@@ -30,11 +30,12 @@ _ROUND_GROWTH = 4
 
 
 class Request(NamedTuple):
-    """A stopping rule's request that each of some variants be played until it has `games` games."""
+    """A request that each of some versions of the game be played until it has `games` games."""
 
     variants: Collection[Any]
     games: int
-    expected: int = 0  # a guess at the games that each variant will have in the end, for progress updates
+    # A guess at the games that each version of the game will have played in the end, for progress updates.
+    expected: int = 0
 
 
 StoppingRule = Generator[Request, None, T]
@@ -89,7 +90,7 @@ class Budget:
 def until_precise(
     variants: Collection[Any], budget: Budget, measure: Callable[[], Estimate], *, first_round: int = limits.GAMES
 ) -> StoppingRule[None]:
-    """Play some variants side by side until the budget is met.
+    """Play some versions of the game side by side, until the budget's number of games or its precision is reached.
 
     Args:
         variants: What to play. `measure` may remove variants from this collection, and they then play no further.

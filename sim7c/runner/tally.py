@@ -1,4 +1,4 @@
-"""The tally: what is counted about any number of games of one variant.
+"""The tally: the statistics that are collected over any number of games of one version of the game.
 
 All counts are whole numbers, so the totals are the same however the games were divided into blocks.
 """
@@ -31,14 +31,14 @@ _NO_GAME = np.iinfo(np.int64).max
 class Keep(Flag):
     """Flags for the optional statistics to record about games. Each costs memory, so ask only for those needed."""
 
-    WINS = auto()  # whether each game was won, which is needed to compare two variants game by game
+    WINS = auto()  # whether each game was won, which is needed to compare two versions game by game
     LENGTHS = auto()  # the number of actions and of revivals in each game
     DETAILS = auto()  # histograms of the games, and the engine's statistics for each action, card and terrain
 
 
 @dataclass
 class Tally:
-    """The counts of some consecutive games of one variant.
+    """The statistics of some consecutive games, all played with the same version of the game.
 
     Attributes:
         totals: The sums `games`, `actions`, `cards` (cards drawn) and `deck` (cards left at the end), each with an
@@ -59,7 +59,7 @@ class Tally:
 
     @classmethod
     def of(cls, block: "Block", first: int, keep: Keep) -> "Tally":
-        """Count one block of games, whose first game has the number `first`."""
+        """Count one batch of games, whose first game has the number `first`."""
         rows, outcome = block.rows, outcome_index(block.rows)
         summed = {"games": None, "actions": rows["actions"], "cards": rows["cards"], "deck": rows["deck"]}
         tally = cls({name: np.bincount(outcome, summed[name], len(OUTCOMES)).astype(np.int64) for name in summed})

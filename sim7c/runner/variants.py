@@ -1,4 +1,4 @@
-"""Variants, which are what every study plays: a version of the game, on the way that the party would choose in it."""
+"""Variants, which are what every study plays: a version of the game, with the party's best route through the curse."""
 
 from typing_extensions import override
 

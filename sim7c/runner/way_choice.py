@@ -2,9 +2,9 @@
 
 A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
 
-The search is made for one reference cell: a solo `steady` veteran in normal mode, from the start of the game. Every
-other cell takes the reference's way, unless one of a few rival ways is significantly better for it. The search has
-its own seed and finds its own strain, so the choice depends on the content alone.
+The search is made for one reference set-up: a solo `steady` veteran in normal mode, from the start of the game. Every
+other player count, mode and agent takes the reference's way, unless one of a few rival ways is significantly better for
+it. The search has its own seed and finds its own handicap, so the choice depends on the content alone.
 """
 
 import hashlib
@@ -39,7 +39,7 @@ from sim7c.wayfinding.rerouting import rerouted
 _SEED = 0x3A75 << 44
 _REFERENCE_AGENT = "steady"
 _MOST_WAYS, _MOST_RIVALS = 12, 3
-# Two plans with the same goals count as different if their paths differ in more than this share of their terrains.
+# Two routes with the same goals count as different if their paths differ in more than this share of their terrains.
 _DISTINCT_TERRAINS = 0.12
 
 
@@ -109,12 +109,12 @@ def limiting_counter(cell: CellSpec) -> str:
 
 
 def on_its_best_way(variant: AnyVariant, more_rivals: Iterable[Way] = (), *, fresh: bool = False) -> AnyVariant:
-    """Return an edited game unchanged, or with another way through the curse if that is now significantly better.
+    """Return an edited game unchanged, or with another route through the curse if that is now significantly better.
 
     Args:
-        variant: An edited game whose party still follows the way chosen for the unedited game.
-        more_rivals: Ways to try besides the runners-up of the search on the unedited game.
-        fresh: Whether to search for a way on the edited content too, which takes as long as the baseline's search.
+        variant: An edited game whose party still follows the route chosen for the unedited game.
+        more_rivals: Routes to try besides the runners-up of the search on the unedited game.
+        fresh: Whether to search for a route on the edited content too, which takes as long as the baseline's search.
     """
     choice, weights = choice_for(variant.way_holder), _policy_only(variant.edited_cell).weights
     if not weights or not _knows_the_map(weights) or variant.scenario.digest == variant.way_holder.scenario.digest:
@@ -123,8 +123,8 @@ def on_its_best_way(variant: AnyVariant, more_rivals: Iterable[Way] = (), *, fre
     if not choice.fixed:
         cells = BaseVariant(variant.way_holder).unplanned(), variant.unplanned()
         ways += cancellable(partial(rerouted, variant.played_way, *cells))
-    # Keep the alternative ways that are possible after the edits. If the agent would otherwise reuse its old plan, the
-    # next line may also add the current way, to be tried with a new plan.
+    # Keep the alternative routes that are possible after the edits. If the agent would otherwise reuse its old plan,
+    # the next line may also add the current route, to be tried with a new plan.
     ways = [way for way in dict.fromkeys(ways) if way != variant.played_way and way.is_possible_in(variant.scenario)]
     ways += [variant.played_way] if fresh and variant.keeps_a_plan else []
     if not ways:
@@ -163,7 +163,7 @@ def _knows_the_map(weights: Agent) -> bool:
 
 
 def _policy_only(cell: CellSpec) -> BaseVariant:
-    """Return a variant whose agent decides without playing trial games, which would be far too slow for a search."""
+    """Return a version of the game whose agent plays no trial games to decide, since those would slow a search down."""
     weights: Agent = combined_agent(cell.scenario.content, cell.agent)
     return BaseVariant(cell, weights=weights.model_copy(update={"rollouts": 0}), way=Way.prescribed(cell.scenario))
 
@@ -197,9 +197,9 @@ def _hold(variant: BaseVariant, choice: WayChoice) -> WayChoice:
 
 
 def _held(runner: Runner, variant: BaseVariant, choice: WayChoice, rivals: Sequence[Way]) -> WayChoice:
-    """Return `choice` updated for this variant, with one of the `rivals` first if it wins significantly more there.
+    """Return the ranking of routes for this version of the game, led by a rival if that wins significantly more.
 
-    `choice` is a ranked list of ways through the curse, and `rivals` are the ways to test against its first.
+    `choice` is a ranked list of routes through the curse, and `rivals` are the routes to test against its first.
     """
     held = at_its_limit(runner, replace(variant, way=choice.way, strained_counter=choice.counter), choice.strain)
     better = better_rival(runner, held, [replace(held, way=way) for way in rivals if way != choice.way])
@@ -227,7 +227,7 @@ def _distinct(ranking: Sequence[Way]) -> list[Way]:
 
 
 def _remembered(variant: BaseVariant, choose: Callable[[], WayChoice]) -> WayChoice:
-    """Return the way through the curse that is cached on disk for this variant, calling `choose` if there is none."""
+    """Return the party's route for this version of the game from the disk cache, or else call `choose`."""
     scenario = variant.cell.scenario
     ignored: dict[str, Any] = {"agents": True, "rules": {"strain"}, "curses": {"__all__": {"checks"}}}
     content = scenario.content.model_dump(exclude_defaults=True, exclude=ignored)

@@ -27,26 +27,26 @@ _GOAL_ROUNDS = (64, 14), (192, 7), (384, 4)
 _PATH_ROUNDS = (56, 30), (144, 14), (320, 7), (512, 4)
 _CHANGE_ROUNDS = (64, 12), (192, 6), (512, 4)
 _FINAL_ROUNDS = (896, 2), (1408, 1)
-_IMPROVEMENTS = 2  # how often the best ways are raced against small changes to them
-_LEADERS = 4  # small changes are made to this many of the best ways
-_LOSS_GAMES = 192  # the games that show where a way loses
+_IMPROVEMENTS = 2  # how many times the search plays its best routes against slightly changed copies of them
+_LEADERS = 4  # the search tries small changes to this many of its best routes through the curse
+_LOSS_GAMES = 192  # the number of games played to find out at which goals a route through the curse loses
 _CHECKED_RIVALS = 5
-_MOST_IMBALANCE = 0.1  # the handicap is adjusted once the leader's win rate is clearly further than this from a half
+_MOST_IMBALANCE = 0.1  # the handicap is adjusted once the best route's win rate is clearly further than this from 50%
 # The numbers of games after which an alternative way through the curse is tested against the current one.
 _RIVAL_LOOKS = (160, 480, 1440)
 _RIVAL_Z = 2.6  # an alternative way through the curse must win more by this many standard errors to be adopted
 
 
 class WayRace:
-    """A search for the best way through a curse, by successive halving (Karnin, Koren and Somekh, 2013).
+    """A search for the best route through a curse, by successive halving (Karnin, Koren and Somekh, 2013).
 
     Args:
         runner: Plays the games.
-        reference: The variant whose way is sought.
-        finder: Makes the ways.
+        reference: The version of the game whose best route is sought.
+        finder: Makes the routes.
 
     Attributes:
-        variant: `reference` set to the leading way, and handicapped so that it wins about half of its games.
+        variant: `reference` set to the leading route, and handicapped so that it wins about half of its games.
     """
 
     def __init__(self, runner: Runner, reference: BaseVariant, finder: WayFinder) -> None:
@@ -54,7 +54,7 @@ class WayRace:
         self._ranking: dict[Way, Proposal] = {}
 
     def run(self) -> list[Way]:
-        """Run the search, and return every way that was played, the best first."""
+        """Run the search, and return every route through the curse that was played, the best first."""
         finder = self._finder
         if finder.fixed_way:
             return self._alone(finder.fixed_way)
@@ -68,7 +68,7 @@ class WayRace:
         if has_other_goals:
             seed = next(iter(leaders.values())).seed
             self._race(self._ways_of(Proposal(goals, seed) for goals in lists), _GOAL_ROUNDS)
-            if finder.has_clocks:  # a better list of goals may have another limit
+            if finder.has_clocks:  # with better goals, the party may run short of time instead of cards, or the reverse
                 self._find_limit(self.variant.played_way)
             paths = self._ways_of(cancellable(path_candidates, finder, self._ranking.values()))
             leaders = self._race(dict(islice(self._ranking.items(), 2)) | paths, _PATH_ROUNDS)
@@ -81,9 +81,9 @@ class WayRace:
         return self._checked_without_handicap() if self.variant.strained_counter else list(self._ranking)
 
     def _checked_without_handicap(self) -> list[Way]:
-        """Return the ranking, with a runner-up first if it wins significantly more under the real deadline.
+        """Return the ranking of routes, with a runner-up first if it wins significantly more under the real deadline.
 
-        An earlier deadline favours a way that saves time by risking the deck, even if the party has time to spare.
+        An earlier deadline favours a route that saves time by risking the deck, even if the party has time to spare.
         """
         real = self.variant.strained(-self.variant.strain)
         rivals = [replace(real, way=way) for way in islice(self._ranking, 1, 1 + _CHECKED_RIVALS)]
@@ -91,25 +91,25 @@ class WayRace:
         return list(dict.fromkeys([best.played_way, *self._ranking]))
 
     def _ways_of(self, proposals: Iterable[Proposal]) -> _Entrants:
-        """Return the different ways that some proposals make, each with the first proposal that makes it."""
+        """Return the distinct routes that these proposals give, each with the first proposal that gives it."""
         ways: _Entrants = {}
         for proposal in proposals:
             ways.setdefault(cancellable(self._finder.way, proposal), proposal)
         return ways
 
     def _local_changes(self) -> _Entrants:
-        """Return some ways that have not been played, and that differ a little from the best ones so far."""
+        """Return some unplayed routes through the curse that differ a little from the best ones so far."""
         leaders = dict(islice(self._ranking.items(), _LEADERS))
         losses = self._losses(leaders) if has_small_map(self._finder) else []
         return self._ways_of(cancellable(local_changes, self._finder, list(leaders.values()), self._ranking, losses))
 
     def _losses(self, ways: Iterable[Way]) -> list[int]:
-        """Return for each number of goals done how many games are lost at that point, on all of these ways together."""
+        """Return how many games are lost after each number of completed goals, summed over these routes."""
         tallies = self._runner.play([replace(self.variant, way=way, keep=Keep.DETAILS) for way in ways], _LOSS_GAMES)
         return list(map(sum, zip_longest(*(tally.histogram("goals", LOST).tolist() for tally in tallies), fillvalue=0)))
 
     def _race(self, entrants: _Entrants, rounds: _Rounds) -> _Entrants:
-        """Play some ways for some rounds, put them at the head of the ranking, and return those that are left."""
+        """Play these routes in elimination rounds, rank them above all others, and return those that survive."""
         for games, most in rounds:
             if len(entrants) == 1 and self._ranking.keys() >= entrants.keys():
                 break
@@ -122,18 +122,19 @@ class WayRace:
             }
             entrants = {ways[index]: entrants[ways[index]] for index in contenders(wins, games, most)}
             self.variant, leader = replace(self.variant, way=ways[places[0]]), tallies[places[0]]
-            # The leader owes some of its wins to luck, so its rate must be clearly off before the handicap is changed.
+            # The best route so far owes some of its wins to luck, so the handicap is changed only if its win rate is
+            # clearly far from 50%.
             if leader.win_rate.low > 0.5 + _MOST_IMBALANCE or leader.win_rate.high < 0.5 - _MOST_IMBALANCE:
                 self.variant = toward_break_even(self.variant, leader)
         return entrants
 
     def _find_limit(self, way: Way) -> None:
-        """Find whether time or the deck limits the party on a way, and the handicap at which it wins half the games."""
+        """Find whether a party on this route is short of time or of cards, and the handicap for a 50% win rate."""
         start = self.variant.strain if self._ranking else 0
         self.variant = at_its_limit(self._runner, replace(self.variant, way=way), start)
 
     def _alone(self, way: Way) -> list[Way]:
-        """End the search with the only possible way. Games are played only to find whether a deadline is its limit."""
+        """End a search that has only one possible route. Games are played only to see if a deadline is the limit."""
         self.variant = replace(self.variant, way=way).strained(-self.variant.strain)
         if self._finder.has_clocks:
             self._find_limit(way)

@@ -1,4 +1,4 @@
-"""Confidence intervals for a rate, a mean, and the difference between two variants that played the same games."""
+"""Confidence intervals for a rate, a mean, and the difference between two versions that played the same games."""
 
 import math
 from typing import Any
@@ -37,7 +37,7 @@ def mean(values: NDArray[Any], z: float = Z_95) -> Estimate:
 
 
 def paired_rate_difference(after: NDArray[np.bool_], before: NDArray[np.bool_], z: float = Z_95) -> Estimate:
-    """Return the win rate after a change minus the win rate before it, over the games that both variants played.
+    """Return the win rate after a change minus the win rate before it, over the games that both versions played.
 
     The interval is Tango's score interval, which holds even when only a few games end differently.
 

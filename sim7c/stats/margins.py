@@ -157,7 +157,7 @@ def margin_difference(after: Margin, before: Margin, z: float = Z_95) -> Estimat
     shared, most = sorted((after.games, before.games))
     wins = np.array([after.wins[:shared], before.wins[:shared]], float)
     correlation = float(np.corrcoef(wins)[0, 1]) * (shared / most) ** 0.5 if wins.var(axis=1).all() else 0.0
-    # Cap the correlation between the two variants' results, because variants that have had the same result in every
+    # Cap the correlation between the two versions' results, because versions that have had the same result in every
     # game so far might still differ in further games.
     correlation = min(correlation, max(1 - 2 * Z_95**2 / shared, 0))
     common, independent = np.meshgrid(_NORMAL_GRID, _NORMAL_GRID)

@@ -268,7 +268,7 @@ class ClockRecord(Constant):
 
     limit: I32 = 0  # the first value that is fatal or, if none is, the first that does harm
     length: I32 = 0  # the number of ticks from the start of the game to `limit`
-    step: I32 = 0  # the median number of ticks that one effect adds
+    step: I32 = 0  # the median amount by which one effect advances the counter
     counter: I16 = 0
     direction: I8 = 0  # 1 if the counter rises toward its limit, and -1 if it falls
     fatal: bool = False

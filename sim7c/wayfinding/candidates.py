@@ -1,7 +1,8 @@
-"""The ways through a curse that enter each stage of the search for the best one.
+"""The candidate routes through a curse that are played in each round of the search for the best one.
 
-The first stage compares paths through the cheapest goals. The second compares lists of goals: their orders, the endings
-and the errands. The third compares paths for the best few lists. The last stages try small changes to the leaders.
+The first round compares paths through the cheapest goals. The second compares lists of goals: their orders, the endings
+and the errands. The third compares paths for the best few lists. The last rounds try small changes to the best routes
+so far.
 """
 
 from collections import Counter
@@ -15,24 +16,29 @@ from sim7c.wayfinding.orders import Order, reorderings, sampled_orders
 from sim7c.wayfinding.proposals import Goals, Proposal, WayFinder
 
 _MOST_ORDERS = 30
-_GOAL_LISTS = 4  # paths are drawn for this many of the best lists of goals
-_FIRST_PATHS, _PATHS_PER_LIST = 20, 10  # the paths that are drawn before the goals are compared, and then for each list
-# The paths that are drawn in all for the best goals, on a small map and on one with more sites than _SMALL_MAP.
+_GOAL_LISTS = 4  # random paths are generated for this many of the best lists of goals
+# The number of paths generated before the lists of goals are compared, and the number then generated for each list.
+_FIRST_PATHS, _PATHS_PER_LIST = 20, 10
+# The total number of random paths that the search generates for the best list of goals, on a small map and on a large
+# one. A map is small if it has at most _SMALL_MAP sites.
 _PATHS, _PATHS_ON_A_LARGE_MAP, _SMALL_MAP = 40, 80, 60
-_ERRAND_PLACES = 3  # an errand is tried at this many of the cheapest places among the goals
-_REDRAWN_LEGS, _OTHER_GOALS = 6, 12  # the most changes of each kind that are made to one way
-_TRIES_PER_CHANGE = 3  # a leg that is drawn again often comes out as before, so there are more tries than changes
+_ERRAND_PLACES = 3  # an optional action is tried at this many of the cheapest positions in the list of goals
+# The most variations of one route that replace a stretch of its path, and the most that change its list of goals.
+_REDRAWN_LEGS, _OTHER_GOALS = 6, 12
+# The attempts made for each wanted variation of a path, since a stretch that is generated again often comes out the
+# same.
+_TRIES_PER_CHANGE = 3
 
 
 def first_candidates(finder: WayFinder, *, has_other_goals: bool) -> list[Proposal]:
-    """Return ways with different paths through the cheapest goals, starting with the shortest."""
+    """Return proposed routes that take different paths through the cheapest goals, starting with the shortest path."""
     return [Proposal(finder.plain.goals, seed) for seed in range(_FIRST_PATHS if has_other_goals else _paths(finder))]
 
 
 def goal_lists(finder: WayFinder) -> list[Goals]:
     """Return different lists of goals that lift the curses, starting with the cheapest.
 
-    They cover each errand, each ending, the cheapest orders of the goals, and random orders.
+    They cover each optional action that may help, each ending, the cheapest orders of the goals, and random orders.
     """
     plain, random = finder.plain.goals, Random(0)
     lists = [plain, *(_with_errand(finder, plain, action)[0] for action in finder.errands)]
@@ -46,9 +52,9 @@ def goal_lists(finder: WayFinder) -> list[Goals]:
 
 
 def path_candidates(finder: WayFinder, ranking: Iterable[Proposal]) -> list[Proposal]:
-    """Return ways with different paths, for the best few lists of goals in `ranking`.
+    """Return proposed routes that take different paths, for the best few lists of goals in `ranking`.
 
-    If several errands have each done better than the plain way, one of the lists has all of those errands.
+    If several optional actions have each improved on the cheapest list of goals, one of the lists has all of them.
     """
     lists = list(dict.fromkeys(proposal.goals for proposal in ranking))
     combined = lists[0]
@@ -63,16 +69,16 @@ def path_candidates(finder: WayFinder, ranking: Iterable[Proposal]) -> list[Prop
 def local_changes(
     finder: WayFinder, leaders: Sequence[Proposal], played: Collection[Way], losses: Sequence[int]
 ) -> list[Proposal]:
-    """Return new ways that differ from a leading one in one leg, in an errand, or in the place of a few goals.
+    """Return new routes that differ from one of the best in a stretch of path, an optional action or the goals' order.
 
-    Legs are changed in all the leaders, since luck often decides which of them is ahead. They are not changed on a
-    large map. Only a few of its many possible changes could be tried, so the gain would depend on luck, and two
-    searches on nearly the same content would end far apart. More whole paths are drawn there instead.
+    Stretches of path are changed in all the `leaders`, since luck often decides which of them is ahead. They are not
+    changed on a large map. Only a few of its many possible changes could be tried, so the gain would depend on luck,
+    and two searches on nearly the same content would end far apart. More whole paths are generated there instead.
 
     Args:
-        finder: Makes the ways.
-        leaders: The best ways so far, the best first.
-        played: The ways that are not new.
+        finder: Makes the routes.
+        leaders: The best routes so far, the best first.
+        played: The routes that are not new.
         losses: For each number of goals done, how many of the leaders' games were lost at that point.
     """
     known, best = set(played), leaders[0]
@@ -115,9 +121,9 @@ def _paths(finder: WayFinder) -> int:
 
 
 def _legs_to_redraw(tasks: Sequence[RouteTask], losses: Sequence[int]) -> list[tuple[int, int]]:
-    """Return some legs, each as its last site and the number of times that it has come up before.
+    """Return the stretches of a path to generate anew, each as its last site and how often it is listed earlier.
 
-    A leg comes up more often if many games are lost in it, or in the leg after it.
+    A stretch is listed more often if many games are lost in it, or in the stretch after it.
     """
     goals, weights, site = list(dict.fromkeys(task.goal for task in tasks)), Counter[int](), 0
     for task in tasks:
@@ -128,13 +134,13 @@ def _legs_to_redraw(tasks: Sequence[RouteTask], losses: Sequence[int]) -> list[t
 
 
 def _errand_changes(finder: WayFinder, goals: Goals, errand: int) -> list[Goals]:
-    """Return the goals without an errand, and with that errand at each of its cheapest places."""
+    """Return lists of goals that lack the optional action `errand`, or have it at one of its cheapest positions."""
     without = tuple(tuple(goal for goal in route if goal != errand) for route in goals)
     return [other for other in (without, *_with_errand(finder, without, errand)) if other != goals]
 
 
 def _with_errand(finder: WayFinder, goals: Goals, errand: int) -> list[Goals]:
-    """Return the goals with an errand added at each of its cheapest places, the cheapest first."""
+    """Return lists of goals with the optional action `errand` added at its cheapest positions, cheapest first."""
     options = [
         _with_order(goals, curse, (*route[:place], errand, *route[place:]))
         for curse, route in enumerate(goals)

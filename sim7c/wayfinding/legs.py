@@ -1,7 +1,7 @@
-"""Drawing one leg of a path at random: a party picks a branch to its target, and turns aside for rewards on the way.
+"""Generating a random path from one target of a party to its next (a leg), with side trips for rewards.
 
-Each leg is drawn with its own random idea of what steps cost and what rewards are worth. Nothing here tries to tell a
-good path from a bad one, since only games can do that.
+Each leg is generated with its own random idea of what steps cost and what rewards are worth. Nothing here tries to tell
+a good path from a bad one, since only games can do that.
 """
 
 import heapq
@@ -16,18 +16,24 @@ from sim7c.agents.planning.itinerary import Walk
 from sim7c.agents.planning.roads import Roads
 from sim7c.wayfinding.sketches import MapSketch
 
-# The range of the factor by which a leg multiplies the costs of steps, and the same for a side trip of one step.
+# The ranges of two random factors that multiply the cost of a step when a path is generated: one for the path itself,
+# and one for a side trip of one step.
 _COST_FACTORS, _TRIP_FACTORS = (0.8, 1.8), (0.5, 1.2)
-# Long side trips seldom pay. Each further step adds the first number to a trip's factor, up to the second.
+# Each further step of a side trip adds the first number to the factor that multiplies its cost, up to the second
+# number. This is because long side trips seldom pay.
 _TRIP_GROWTH, _MOST_TRIP_FACTOR = 0.6, 2.5
-# The standard deviations of the logarithm of the factor between the legs of a path, and of the logarithm of a reward.
+# The standard deviations of two kinds of log-normal noise in a random path: that on the step costs of each stretch
+# between two targets, and that on each site's reward.
 _LEG_SPREAD, _PRIZE_SPREAD = 0.2, 0.25
-# The standard deviations, in ordinary steps, of a bonus for entering each site, and of one for each branch.
+# The standard deviations of two random bonuses that make generated paths vary: one for entering each site, and one for
+# choosing it as a branch. The unit is the cost of an ordinary step.
 _SITE_SPREAD, _BRANCH_SPREAD = 0.2, 1.5
 _LEAST_SHARE = 0.15  # however large its reward, a step costs at least this share of its usual cost
 _RETURN_SHARE = 0.4  # a move over explored land costs this share of an ordinary step
 _GOAL_STEPS = 2  # a goal is taken to cost as much as this many ordinary steps
-_MOST_PATIENCE = 25.0  # the party makes side trips once it expects to be short of some number of cards, up to this
+# The upper limit of a random threshold, in cards. A generated path makes side trips for rewards once the party expects
+# its deck to be short by more than that threshold.
+_MOST_PATIENCE = 25.0
 _TRIP_SITES, _BRANCH_SITES = 40, 200  # a side trip or a branch leads to one of this many nearest sites
 
 
@@ -37,7 +43,7 @@ class _Trail(NamedTuple):
     Attributes:
         priority: The cost of its steps, each less the reward that it brings. The searches minimize this.
         end: The site that the search has reached.
-        cost: The cost of its steps in cards, by the sketch.
+        cost: The cost of its steps in cards, on the simplified map.
         food: The rewards along it that recover cards.
         other_rewards: The other rewards along it.
         before: The same trail without its last step, or None if it has no step.
@@ -60,12 +66,12 @@ class _Trail(NamedTuple):
 
 
 class LegRequest(NamedTuple):
-    """What decides a random leg, besides the map and where the party has been.
+    """The inputs that decide a random path to one target, besides the map and where the party has been.
 
     Attributes:
         target: The site to reach.
-        seed: The random seed. All the legs of one seed value steps similarly, and are equally likely to take a branch.
-        closed: Sites that the leg stays off, because the designer wants the party to reach them later.
+        seed: The random seed. All the paths of one seed value steps similarly, and are equally likely to take a branch.
+        closed: Sites that the path stays off, because the designer wants the party to reach them later.
     """
 
     target: int
@@ -86,7 +92,7 @@ def random_leg(sketch: MapSketch, roads: Roads, walk: Walk, request: LegRequest)
 
 
 class _Explorer:
-    """A simulated party on one leg of its path. `random_leg` describes the arguments."""
+    """A simulated party that finds a random path to one target. `random_leg` describes the arguments."""
 
     def __init__(self, sketch: MapSketch, roads: Roads, walk: Walk, request: LegRequest) -> None:
         self._sketch, self._roads, self._walk = sketch, roads, walk
@@ -103,7 +109,8 @@ class _Explorer:
         prizes[list(walk.seen)] = 0
         self._prizes: list[float] = prizes.round(3).tolist()
         self._branch_bonuses: list[float] = (_BRANCH_SPREAD * sketch.step_cost * by_branch).round(3).tolist()
-        # Roughly how many cards the party has spent and not recovered. After the first leg, it has just done a goal.
+        # Roughly how many cards the party has spent and not recovered. Unless it is at the start, it has just paid for
+        # a goal.
         self._shortfall = _GOAL_STEPS * self._step_cost if len(walk.seen) > 1 else 0.0
 
     def explore(self) -> list[int]:
@@ -138,7 +145,7 @@ class _Explorer:
                 break
 
     def _branch(self) -> int:
-        """Return the site with a reward through which the path to the target gains most without doubling back, or 0."""
+        """Return the best site with a reward to pass on the way to the target without doubling back, or 0 if none."""
         seen, starts, target = self._walk.seen, self._starts(), self._target
         outward = islice(self._trails(starts, {*seen, target}), len(starts) + _BRANCH_SITES)
         onward = {trail.end: trail for trail in islice(self._trails({target: 0.0}, seen, backward=True), _BRANCH_SITES)}
@@ -169,9 +176,9 @@ class _Explorer:
     def _trails(
         self, starts: Mapping[int, float], closed: Collection[int], *, backward: bool = False
     ) -> Iterator[_Trail]:
-        """Yield the best trail from any of `starts` to each site that is not `closed`, by Dijkstra's algorithm.
+        """Yield the best path from any of `starts` to each site that is not `closed`, by Dijkstra's algorithm.
 
-        `starts` gives the cost of starting at each site. With `backward`, the trails are to be walked from their ends.
+        `starts` gives the cost of starting at each site. With `backward`, the paths are to be walked from their ends.
         """
         sketch, factor, reached = self._sketch, self._factor, set(self._closed - starts.keys())
         waiting = sorted(_Trail(factor * cost, site, cost) for site, cost in starts.items())
@@ -197,7 +204,7 @@ class _Explorer:
         return max(0.0, shortfall + self._step_cost - self._sketch.prizes[site])
 
     def _worst_shortfall(self, path: Sequence[int]) -> float:
-        """Return the most cards that the party will be short of on a path, including a goal at its end."""
+        """Return the peak number of cards spent and not recovered along a path, including a goal at its end."""
         shortfall = worst = self._shortfall
         for site in path:
             worst, shortfall = max(worst, shortfall + self._step_cost), self._shortfall_after(shortfall, site)

@@ -12,10 +12,10 @@ from sim7c.tables.codes import Test
 Order = tuple[int, ...]
 """The indices of one curse's goal actions, in order."""
 
-_SAMPLED_GOALS = 1500  # random orders are drawn until they hold about this many goals in all
+_SAMPLED_GOALS = 1500  # random orders of goals are generated until they hold about this many goals in all
 _MOST_SAMPLES = 160
 _MOST_REORDERINGS = 60
-_MOST_GOALS = 64  # the most goals in one randomly drawn order
+_MOST_GOALS = 64  # the most goals in one randomly generated order
 
 
 def sampled_orders(planner: RoutePlanner, curse: int) -> list[Order]:
@@ -27,7 +27,8 @@ def sampled_orders(planner: RoutePlanner, curse: int) -> list[Order]:
     found: dict[object, RouteProgress] = {}
     goals_drawn = 0
     for sample in range(_MOST_SAMPLES if endings else 0):
-        random = Random(sample)  # with a seed for each order, an edit that changes one leaves the others alone
+        # Each order of goals has its own seed, so an edit that changes one leaves the others alone.
+        random = Random(sample)
         progress = _random_order(planner, endings[sample % len(endings)], random, greed=random.choice((0, 0, 1, 3)))
         goals_drawn += len(progress.tasks) if progress else _MOST_GOALS
         if progress:
@@ -60,7 +61,7 @@ def _random_order(planner: RoutePlanner, ending: int, random: Random, *, greed: 
 
 
 def reorderings(planner: RoutePlanner, goals: Order) -> Iterator[Order]:
-    """Yield the possible orders in which up to three consecutive goals are done elsewhere, the shortest moves first."""
+    """Yield the feasible orders that move up to three consecutive goals earlier or later, the smallest moves first."""
     last = len(goals) - 1
     moves = [
         (start, start + size, start + size + jump)
@@ -84,7 +85,8 @@ def reorderings(planner: RoutePlanner, goals: Order) -> Iterator[Order]:
 def errands(planner: RoutePlanner) -> Iterator[int]:
     """Yield the actions that no goal needs, that may help, and that an agent would not find by itself in play.
 
-    These are shortcuts that must first be opened, actions that turn back a counter, and prizes with a prerequisite.
+    These are shortcuts that must first be opened, actions that turn back a counter, and rewarding actions that require
+    a card.
     """
     values, tables = planner.values, planner.values.tables
     open_passages = {edge.action for edge in planner.roads.edges if edge.length < GATED_COST}

@@ -27,17 +27,19 @@ Goals = tuple[tuple[int, ...], ...]
 """For each curse, the indices of its goal actions, in order."""
 
 _MOST_ERRANDS = 6
-_EXACT_EVERY = 14  # one seed in this many draws its legs with the map's exact costs and rewards, and not rounded ones
+# One random path in this many is generated with the map's exact costs and rewards. The others use rounded ones.
+_EXACT_EVERY = 14
 _CARDS_PER_CLOCK = 100.0  # using all the time before a deadline counts as costing this many cards
 
 
 class Proposal(NamedTuple):
-    """The choices from which a way through a curse is made.
+    """The choices from which a route through a curse is generated: its goals, and the random seeds of its path.
 
     Attributes:
         goals: The goals, in order.
-        seed: The seed from which the path is drawn, or 0 for the shortest path.
-        redrawn: The legs that are drawn from other seeds, each as the site where it ends and its seed.
+        seed: The seed from which the path is generated, or 0 for the shortest path.
+        redrawn: The stretches of the path that are generated from other seeds, each as the site where it ends and its
+            seed.
     """
 
     goals: Goals
@@ -46,7 +48,7 @@ class Proposal(NamedTuple):
 
 
 class Journey(NamedTuple):
-    """A way that lists its whole path, with the cards that it is expected to take and that its prizes bring."""
+    """A complete route through a curse, with its expected cost and the expected rewards along it, both in cards."""
 
     way: Way
     cost: float
@@ -59,13 +61,13 @@ class WayFinder:
     A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
 
     Args:
-        cell: The curses, built with the way that the designer prescribes.
+        cell: The game, built for the engine with the way that the designer prescribes.
         directions: That way, in which the goals may be missing and the path may have gaps.
 
     Attributes:
         plain: The proposal that takes the shortest path through the cheapest goals.
         free_curses: The indices of the curses whose goals the designer has left open.
-        has_clocks: Whether some clock is fatal.
+        has_clocks: Whether some counter has a deadline that loses the game.
         fixed_way: The prescribed way, if the directions list its whole path and so leave nothing to choose.
         way: Returns a proposal as a designer would write it, with card IDs and terrain numbers.
     """
@@ -77,7 +79,8 @@ class WayFinder:
         self._waypoints = {leg.action: leg.waypoints for legs in course.legs for leg in legs[::-1] if leg.waypoints}
         self._planners, self._clocks, self.way = cache(self._planner), cache(Clocks), cache(self._way)
         self._sketches = cache(lambda roads, exact: MapSketch(roads, self.prizes, exact=exact))
-        self._legs = cached({}, key=_leg_key)(random_leg)  # many ways begin alike
+        # Cache the random paths to each target, because many routes begin alike.
+        self._legs = cached({}, key=_leg_key)(random_leg)
         self.has_clocks = any(clock.fatal for clock in cell.clocks.values())
         self.fixed_way: Way | None = None
         if directions.terrains and not self.free_curses and self._itinerary(course).complete:
@@ -101,7 +104,7 @@ class WayFinder:
         return sorted(lengths, key=lengths.__getitem__)[:_MOST_ERRANDS]
 
     def journey(self, course: Course) -> Journey:
-        """Return the whole way through the goals and sites in `course`, with shortest paths filling any gaps."""
+        """Return the complete route through the goals and sites in `course`, with shortest paths filling any gaps."""
         itinerary = self._itinerary(course)
         goals, steps = tuple(map(tuple, course.goals)), itinerary.steps
         way = self._course(goals, itinerary.waypoints(sum(map(len, goals)))).way(self._built)
@@ -154,5 +157,5 @@ class WayFinder:
 
 
 def _leg_key(sketch: MapSketch, roads: Roads, walk: Walk, request: LegRequest) -> Hashable:
-    """Return all that a random leg depends on."""
+    """Return the cache key for a call of `random_leg`, which holds all that its random path depends on."""
     return sketch, roads, frozenset(walk.seen), walk.site, request

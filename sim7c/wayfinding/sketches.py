@@ -1,6 +1,6 @@
 """A simplified map, on which paths are proposed.
 
-The usual sketch rounds every cost and every reward to a few broad classes. A small edit then seldom changes it, so the
+It usually rounds every cost and every reward to a few broad classes. A small edit then seldom changes it, so the
 same paths are proposed before and after the edit, and only the games that compare those paths see the difference.
 Otherwise an edit that helps could still lower the win rate, by making the search miss a good path.
 """
@@ -15,9 +15,11 @@ from sim7c.agents.planning.roads import Roads
 
 # A step counts as an ordinary one if its cost is between these multiples of the map's median.
 _ORDINARY = 1 / 3, 9 / 4
-# The limits between the classes of reward, in cards, and what a reward of each class counts as.
+# The rewards on a simplified map are rounded to four classes. These are the limits between the classes, and the value
+# that stands for each class, all in cards.
 _PRIZE_LIMITS, _PRIZE_CLASSES = (2.5, 6.5, 16.0), (0.0, 4.0, 9.0, 20.0)
-# The same for the cost of an ordinary step.
+# The cost of an ordinary step is rounded to three classes. These are the limits between the classes, and the value that
+# stands for each class, all in cards.
 _COST_LIMITS, _COST_CLASSES = (2.75, 8.25), (1.7, 5.0, 15.0)
 
 

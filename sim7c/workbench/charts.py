@@ -73,7 +73,7 @@ def _legend(names: list[str]) -> ChartOptions:
 
 
 def _frame(ticks: range, axis: str, series: list[ChartOptions]) -> ChartOptions:
-    """Return the options that all charts share: the margins, the tooltip and the horizontal axis."""
+    """Return the options that all charts share: the space around the plot, the tooltip and the horizontal axis."""
     every = _round_step(len(ticks) / 7)
     return {
         "animation": False,

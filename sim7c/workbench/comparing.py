@@ -1,4 +1,8 @@
-"""Compares curses and modes by their win rates and margins, and states the answer in sentences."""
+"""Compares how hard curses and modes are, and states the answer in sentences.
+
+They are compared by win rate and by margin, which is how much more actions could cost before half of the games are
+lost.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +16,7 @@ from sim7c.workbench.wording import mode_name
 
 @dataclass(frozen=True)
 class ComparedCurse:
-    """The results so far for one curse: a row of `sim7c.run` for each mode, and one of `sim7c.margin` for the first."""
+    """One curse's results so far: a row of `sim7c.run` for each mode, and one of `sim7c.margin` for the first mode."""
 
     name: str
     rates: Mapping[str, Row]
@@ -23,7 +27,8 @@ class ComparedCurse:
 def is_clearly_higher(row: Row, other: Row, figure: str = "win_rate") -> bool:
     """Return whether one figure exceeds another by more than chance would explain.
 
-    This is Newcombe's test, which combines the two 95% intervals. The same seed makes it err towards "too close".
+    This is Newcombe's test, which combines the two 95% intervals. Both figures come from the same seed, so the test
+    errs towards finding no difference.
     """
     if any(entry[key] is None for entry in (row, other) for key in (figure, "low", "high")):
         return False
@@ -73,7 +78,7 @@ def _ranking(curses: Sequence[ComparedCurse], mode: str) -> str:
 
 
 def _disagreements(curses: Sequence[ComparedCurse], mode: str) -> Iterator[str]:
-    """Yield advice for each pair of curses that the win rate and the margin rank in opposite orders."""
+    """Yield advice for each pair of curses in which the one that is won more often tolerates a smaller handicap."""
     for curse, other in permutations(curses, 2):
         wins_more = curse.rates[mode]["win_rate"] > other.rates[mode]["win_rate"]
         if wins_more and curse.margin and other.margin and is_clearly_higher(other.margin, curse.margin, "margin"):

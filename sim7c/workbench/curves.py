@@ -12,7 +12,8 @@ Row = dict[str, Any]
 
 # A chart ends at the point where fewer than this share of the games are still in progress.
 _STILL_PLAYING = 0.003
-# The line of a mean ends where fewer than this share of the games are left, because it would then jump about.
+# A chart stops plotting a mean once less than this share of the games is still going, because the mean would then jump
+# about.
 _ENOUGH_FOR_A_MEAN = 0.05
 _ROW_TABLES = ("stages", "visits", "examples")
 
@@ -40,7 +41,7 @@ class GridFigures:
 
 @dataclass(frozen=True)
 class ChosenWay:
-    """The way that one party takes: the goals and terrain numbers of each curse, in order."""
+    """The route that one party takes: for each curse, the actions that it aims for and the terrains that it passes."""
 
     party: tuple[int, str, str]  # The player count, the mode and the agent.
     routes: dict[str, list[str]]
@@ -61,7 +62,8 @@ class CellFigures:
     stages: list[Row]
     visits: dict[str, Row]  # For each terrain's number, how often parties visit it and how often they lose there.
     examples: list[Row]
-    # The mean value of a clock's counter after each number of actions, for each clock whose mean moves by 1 or more.
+    # For each counter with a deadline, its mean value after each number of actions. Counters whose mean changes by less
+    # than 1 are left out.
     clocks: dict[str, list[float]]
     way: ChosenWay
     caveat: str

@@ -1,7 +1,7 @@
-"""Provisional figures after an edit, from games on the way that the party took before it.
+"""Provisional results after an edit, from games in which the party keeps its earlier route through the curse.
 
-Choosing the party's way takes a search of some seconds for each new version of the content. A run that keeps an
-earlier run's way needs no search, so its games can be shown while the search runs.
+Choosing the party's route takes a search of some seconds for each new version of the content. A run that keeps an
+earlier run's route needs no search, so its games can be shown while the search runs.
 """
 
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _MAX_TERRAINS_NAMED = 5
 
 @dataclass(frozen=True)
 class LiveCell:
-    """The best figures so far for the selected party, and a sentence about its way, which may be empty."""
+    """The best results so far for the selected party, with an optional note about its route through the curse."""
 
     figures: CellFigures | None
     provisional: bool
@@ -29,7 +29,7 @@ class LiveCell:
 
 
 class HeldWay:
-    """Remembers the last finished run of the open scenario of one browser tab, whose way the party can keep."""
+    """Remembers a browser tab's last finished run, so that the next can reuse the party's route through the curse."""
 
     def __init__(self, jobs: JobQueues) -> None:
         self._jobs = jobs
@@ -59,7 +59,7 @@ class HeldWay:
 
 
 def describe_change(before: ChosenWay, after: ChosenWay) -> str:
-    """Return a sentence on how the party's way has changed, or "" if it is the same or belongs to another party."""
+    """Return a sentence on how the party's route has changed, or "" if it is the same or belongs to another party."""
     if before.party != after.party or before.routes == after.routes:
         return ""
     added = [terrain for terrain in after.terrains if terrain not in before.terrains]
@@ -70,10 +70,11 @@ def describe_change(before: ChosenWay, after: ChosenWay) -> str:
 
 
 def wins_more_on_earlier_way(now: CellFigures, before: CellFigures, comparison: Row) -> bool:
-    """Return whether an edited curse is clearly won more often on the way from before the edits than on its new one.
+    """Return whether an edited curse is clearly won more often on the party's old route than on its new one.
 
-    `comparison` is the row of `sim7c.compare`, which keeps the earlier way unless it finds a better one. The party's
-    own choice rests on other games, and on one party for all, so it can be worse for the party that is shown.
+    `comparison` is the row of `sim7c.compare`, which keeps the earlier route unless it finds a better one. The party's
+    new route was chosen from other games, which one standard party played, so it can be worse for the party that is
+    shown.
     """
     if now.way.routes == before.way.routes or comparison.get("replanned") or comparison.get("win_rate_after") is None:
         return False

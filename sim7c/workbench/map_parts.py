@@ -1,4 +1,4 @@
-"""Chooses the parts of a map to draw, labels them, and traces a way over them.
+"""Chooses the parts of a map to display, labels them, and traces the party's route over them.
 
 A part is a set of terrains that arrows connect.
 """
@@ -24,7 +24,7 @@ class PartLabel(NamedTuple):
 
 
 class DrawnMap(NamedTuple):
-    """The terrains and obstacles to draw, as rows of `sim7c.catalogue`, with a label for each part of the map."""
+    """The terrains and obstacles to display, as rows of `sim7c.catalogue`, with a label for each connected group."""
 
     sites: list[Row]
     labels: list[PartLabel]

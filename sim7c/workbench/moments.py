@@ -26,7 +26,7 @@ def deck_sizes(steps: Sequence[Row]) -> list[int]:
 
 
 def summary(steps: Sequence[Row], goals: Sequence[Row]) -> str:
-    """Say how a game ends and how far the party gets. `goals` are the rows of a run's table `stages`, if known."""
+    """Describe how a game ends and how far the party gets. `goals` has a run's row for each goal, if known."""
     ending, tried = str(steps[-1]["lines"][-1]), {step["path"] for step in steps}
     if ending.startswith("Won") or not goals:
         return ending
@@ -49,7 +49,7 @@ def key_moments(steps: Sequence[Row], goals: Sequence[Row]) -> list[Moment]:
 
 
 def with_faces(line: str) -> tuple[str, list[str]]:
-    """Split a line of a transcript into its words and the card faces that it lists, so that those can be drawn."""
+    """Split a line of a transcript into its words and the card faces that it lists, which are shown as icons."""
     found = _LINE_OF_FACES.fullmatch(line)
     return (found[1], found[2].split()) if found else (line, [])
 

@@ -1,4 +1,4 @@
-"""The job that prices cards, and shows the rows of its list while they settle."""
+"""The job that measures what each card is worth, and shows provisional results while it runs."""
 
 from contextlib import suppress
 from typing import Any
@@ -11,7 +11,7 @@ _GAMES_FOR_A_FIRST_LOOK, _CARDS_FOR_A_FIRST_LOOK = 100, 3
 
 
 class _HasRowsError(Exception):
-    """Ends the first look. Unlike cancelling, it leaves no checkpoint behind."""
+    """Raised to stop the quick trial run once each card has a row. Unlike cancelling, it leaves no checkpoint."""
 
 
 def price_cards(scenario: sim7c.Scenario, options: dict[str, Any], job: Job) -> sim7c.PricesResult:

@@ -18,7 +18,8 @@ from sim7c.workbench.workspace import LoadedScenario
 _FLAGS = {"overrides": "set", "reductions": "reduction", "tiers": "tier", "steps": "step", "used_on": "for"}
 CHOOSING_THE_WAY = "finding the party's best way over the map"
 _MAX_GAMES_FOR_PRICES = 4000
-# For a margin, `explain` and the report play a quarter of the games at each strain, within these bounds.
+# The limits on the games per handicap level when `explain` or the report searches for the handicap that gives a 50% win
+# rate. Within these limits, they play a quarter of the requested games.
 _MIN_GAMES_FOR_MARGIN, _MAX_GAMES_FOR_MARGIN = 100, 2500
 
 
@@ -49,7 +50,10 @@ def party_options(party: PartySettings) -> dict[str, Any]:
 
 
 def margin_games(party: PartySettings) -> int:
-    """Return the number of games with which `sim7c.margin` gives the same margin as `explain` and the report."""
+    """Return the games per level that `explain` plays when it searches for the handicap that gives a 50% win rate.
+
+    With this number, `sim7c.margin` gives the same result as `explain` and the report.
+    """
     return min(max(party.games // 4, _MIN_GAMES_FOR_MARGIN), _MAX_GAMES_FOR_MARGIN)
 
 
@@ -67,11 +71,12 @@ class Questions:
     def cell(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that plays the selected player count and mode, for the charts and the map."""
         spec = self._spec("Win rate, survival and map", "run", self._options(edits))
-        content = self.opened, overrides_of(edits)  # The search for the party's way depends on this alone.
+        # The search for the party's best route depends only on these inputs.
+        content = self.opened, overrides_of(edits)
         return replace(spec, inputs=content, to_display=CellFigures.of, preparing=CHOOSING_THE_WAY)
 
     def cell_on_way_of(self, earlier: Job, edits: DraftEdits) -> JobSpec:
-        """Return a job specification like that of `cell`, in which the party keeps the way of a finished such job."""
+        """Return a job specification that plays the edited curse on the route taken in the job `earlier`."""
         options, run = self._options(edits), earlier.result
 
         def work(job: Job) -> sim7c.RunResult:
@@ -95,7 +100,7 @@ class Questions:
         return self._spec("Estimated effects of costs", "costs", self._options(edits, games=None))
 
     def causes(self, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that finds the main reasons why parties lose, with the margin and the ways."""
+        """Return a job specification that finds why parties lose, and which routes they can take."""
         return self._spec("Margin and causes", "explain", self._options(edits))
 
     def difference(self, edits: DraftEdits, baseline: DraftEdits, title: str = "Difference in win rate") -> JobSpec:
@@ -103,7 +108,7 @@ class Questions:
         return self._spec(title, "compare", self._options(()) | _comparison_options(edits, baseline))
 
     def margin_difference(self, edits: DraftEdits, baseline: DraftEdits) -> JobSpec:
-        """Return a job specification that compares the margins of two sets of edits.
+        """Return a job specification that compares the difficulty margins of two edited versions of the curse.
 
         The margin says how much more actions could cost before half of the games are lost.
         """
@@ -115,7 +120,7 @@ class Questions:
         return self._spec("Difference in margin", "compare", options)
 
     def prices(self, edits: DraftEdits, *, built_in: bool = False, pairs: bool = False) -> JobSpec:
-        """Return a job specification that prices the user's cards, or all of them. The keywords go to `sim7c.prices`.
+        """Return a job specification that measures what the user's cards, or all cards, are worth, with `sim7c.prices`.
 
         With the usual number of games, the study decides how many each card needs, which is much quicker.
         """
@@ -176,10 +181,11 @@ class Questions:
 
     @property
     def _margin_precision(self) -> float:
-        """The half-width to request for the confidence interval of a difference in margin, in percentage points.
+        """The half-width, in percentage points, to request for the confidence interval of a change in difficulty.
 
-        It is 1 if the user chose the default of 2,000 games, and smaller for more games. We pass a precision,
-        and not a number of games, because only then are provisional estimates reported while the games are played.
+        The change is one of margin: how much more actions could cost before half of the games are lost. The half-width
+        is 1 if the user chose the default of 2,000 games, and smaller for more games. We pass a precision, and not a
+        number of games, because only then are provisional estimates reported while the games are played.
         """
         return round(math.sqrt(2000 / self.party.games), 1)
 

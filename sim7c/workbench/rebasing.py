@@ -41,6 +41,6 @@ def rebase(draft: Draft, in_files: Mapping[str, str], *, files_win: bool) -> str
 
 
 def _of_file_values(edits: DraftEdits) -> list[DraftEdit]:
-    """Return the edits to values that come from the files, which leaves out entered cards and areas and their edits."""
+    """Return the edits to values that exist in the files. Edits that add or change a new card or area are left out."""
     entered = tuple(f"{edit.path}." for edit in edits if enters_an_entry(edit))
     return [edit for edit in edits if not f"{edit.path}.".startswith(entered)]

@@ -143,13 +143,14 @@ class TrackedGame(BaseModel):
     locked: bool = False
     hunt_locked: bool = True
     craft_locked: bool = False
-    open_dialogs: list[Literal["draw", "hunt", "craft", "food", "eat", "other"]] = []  # They reopen after a reload.
+    # The dialogs that are open now, so that they can be reopened after a page reload.
+    open_dialogs: list[Literal["draw", "hunt", "craft", "food", "eat", "other"]] = []
     # The numbers that the user entered in the Table view's odds calculator, keyed by the name of the input field.
     numbers: dict[str, int] = {}
 
     @property
     def is_light(self) -> bool:
-        """Whether the players only count the deck, instead of tapping every card."""
+        """Whether the players only count the deck, instead of recording every card that they draw."""
         return self.cards.left is not None
 
     @property

@@ -1,4 +1,4 @@
-"""The edits that make the party keep to one way through a curse, or stay off it."""
+"""The edits that force the party to take one route through a curse, or forbid it to."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,7 +12,7 @@ _LABELS = {"route": "The party's way:", "avoid": "Terrains that the party avoids
 
 
 def pinning(way: Row, scenario: sim7c.Scenario) -> list[DraftEdit]:
-    """Return the edits that make the party take this way, which is a row of the table `ways` of `sim7c.explain`."""
+    """Return the edits that force the party to take this route, a row of the table `ways` of `sim7c.explain`."""
     edits = [
         _edit(scenario, curse, "route", route, f"pinned: {way['description']}")
         for curse, route in way["routes"].items()
@@ -21,7 +21,7 @@ def pinning(way: Row, scenario: sim7c.Scenario) -> list[DraftEdit]:
 
 
 def avoiding(way: Row, ways: Sequence[Row], scenario: sim7c.Scenario) -> list[DraftEdit]:
-    """Return the edits that keep the party off one of the `ways`."""
+    """Return the edits that stop the party from taking the route `way`. `ways` lists all its known routes."""
     terrains = terrains_to_avoid(way, ways)
     return _avoiding(scenario, terrains) + _setting_aside(
         scenario, lambda own: not {*terrains}.isdisjoint(own["route"])
@@ -29,9 +29,10 @@ def avoiding(way: Row, ways: Sequence[Row], scenario: sim7c.Scenario) -> list[Dr
 
 
 def terrains_to_avoid(way: Row, ways: Sequence[Row]) -> list[str]:
-    """Return the terrains that a way passes and the best way without some of them does not.
+    """Return the terrains to forbid so that the party cannot take the route `way`, but can take another of `ways`.
 
-    Avoiding these rules out the one way and leaves the other open. There are none if every way passes all its terrains.
+    They are the terrains of `way` that the best alternative does not pass. The list is empty if every route passes all
+    of them.
     """
     for other in sorted(ways, key=lambda other: (not other["chosen"], -other["win_rate"])):
         if own := [number for number in terrains_on(way["route"]) if number not in other["route"]]:
@@ -40,12 +41,12 @@ def terrains_to_avoid(way: Row, ways: Sequence[Row]) -> list[str]:
 
 
 def directions_in(edits: DraftEdits) -> list[DraftEdit]:
-    """Return those of the edits that pin or avoid a way."""
+    """Return the edits with which the user has forced the party to take a route through the curse, or to avoid one."""
     return [edit for edit in edits if edit.label in _LABELS.values()]
 
 
 def release(draft: Draft) -> None:
-    """Take back the edits that pin or avoid a way, and restore any edits of the same values that they replaced."""
+    """Undo the edits that force or forbid a route for the party, and restore any earlier edits that they replaced."""
     paths = {edit.path for edit in directions_in(draft.edits)}
     before = next((edits for edits in reversed(draft.earlier) if not directions_in(edits)), ())
     kept = [edit for edit in draft.edits if edit.path not in paths]
@@ -60,7 +61,7 @@ def _avoiding(scenario: sim7c.Scenario, terrains: Sequence[str]) -> list[DraftEd
 
 
 def _setting_aside(scenario: sim7c.Scenario, is_in_the_way: Callable[[Row], bool]) -> list[DraftEdit]:
-    """Return the edits that remove some of the designer's own ways, which the party could otherwise still take."""
+    """Return the edits that delete each of the designer's named routes for which `is_in_the_way` is true."""
     edits = []
     for curse in scenario.curses:
         ways = scenario.to_dict()["content"]["curses"][curse]["ways"]

@@ -27,7 +27,8 @@ def table_keys(table: TrackedGame, cards: TrackedCards | None = None) -> dict[st
     `cards` is given, it is used instead of the game's own cards.
     """
     cards = cards or table.cards
-    removals = [f"remove {faces_text(cards.removed)}"] if cards.removed else []  # They leave by way of the pile.
+    # Cards are removed from the game by discarding them first, and then taking them from the pile.
+    removals = [f"remove {faces_text(cards.removed)}"] if cards.removed else []
     keys = {
         "players": table.players,
         "mode": table.mode,
@@ -90,9 +91,9 @@ def typed_cards(table: TrackedGame, pile: str, held: str, extra: str) -> Tracked
 
 
 def counted_only(table: TrackedGame, **counts: int | None) -> TrackedCards:
-    """Return the record of a game that only counts cards, with new values for `left`, `held_count` or `pile_curses`.
+    """Return the record of a real game in which cards are only counted, after changing some of its counts.
 
-    Each count is kept within the range that those before it allow.
+    The counts are `left`, `held_count` and `pile_curses`. Each is kept within the range that those before it allow.
     """
     cards = table.cards.model_copy(update=counts)
     in_play = all_cards(table, TrackedCards(extra=cards.extra, removed=cards.removed))
@@ -112,10 +113,13 @@ def just_drawn(cards: TrackedCards) -> list[str]:
 
 
 def corrections(table: TrackedGame, face: str) -> dict[str, str]:
-    """Return the ways to explain a drawn card that the record says cannot be there, as a label for each move."""
+    """Return the possible corrections to a real game's record, which says that a card just drawn is not in the deck.
+
+    Each key holds the moves that make one correction, and its value is the label to show.
+    """
     now, ways = cards_now(table), {}
     if now.pile.get(face):
-        # The card that was really drawn at the wrong tap is unknown, so it leaves the deck unseen.
+        # The card that was really drawn when the user recorded the wrong one is unknown, so it leaves the deck unseen.
         ways[f"left {now.deck_size - 1}, return {face}, draw {face}"] = "An earlier tap was wrong"
         ways[f"return {face}, draw {face}"] = "It went back from the pile to the deck"
     if held_now(table)[face]:
@@ -141,7 +145,7 @@ def _moves_text(moves: Iterable[str]) -> str:
 
 
 def _whole_numbers(*zones: Mapping[str, float]) -> Counter[str]:
-    """Add up the copies of each face in some zones, whose sums must be whole numbers."""
+    """Add up the copies of each face in some places, such as the deck and the pile. The sums must be whole numbers."""
     faces = {face: None for zone in zones for face in zone}
     return Counter({face: round(sum(zone.get(face, 0) for zone in zones)) for face in faces})
 

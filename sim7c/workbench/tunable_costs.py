@@ -1,4 +1,4 @@
-"""Lists the costs that a tuning may change, and turns a tuning's result into what the page shows."""
+"""Lists the action costs that the automatic balancer (`sim7c.tune`) may change, and prepares its result for display."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -58,7 +58,7 @@ def whole_cost(path: str) -> str:
 
 @dataclass(frozen=True)
 class TuningOutcome:
-    """What the page shows of a finished tuning."""
+    """What the page shows after the automatic balancer (`sim7c.tune`) has finished."""
 
     verdict: Verdict
     reached: bool
@@ -68,7 +68,7 @@ class TuningOutcome:
 
     @classmethod
     def of(cls, before: Mapping[str, Cost], result: sim7c.TuneResult) -> "TuningOutcome":
-        """Describe the result of a tuning that started from the costs `before`."""
+        """Summarize a result of `sim7c.tune` for the page. `before` holds the actions' costs before it changed them."""
         actions = sim7c.catalogue(result.scenario, topics="actions").rows["actions"]
         after, data = {f"{row['path']}.cost": row["cost"] for row in actions}, result.to_dict()
         changes = {path: (before[path], after[path]) for path in map(whole_cost, result.changes)}

@@ -61,7 +61,10 @@ def verdict(party: PartySettings, rate: Row, limits: Row | None) -> Verdict:
 
 
 def about_margin(limits: Row) -> str:
-    """Explain the margin in a row from `sim7c.margin` to someone who has never heard of it."""
+    """Explain to a player how much harder the curse could be before half of the games are lost.
+
+    `limits` is a row from `sim7c.margin`.
+    """
     if limits["margin"] is None:
         return "The margin says how much more actions could cost before half of the parties die. Here there is none."
     share, cards = round(limits["margin"]), round(limits.get("cards") or 0)

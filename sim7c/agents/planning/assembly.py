@@ -53,7 +53,7 @@ _ROUGH_VALUE = 2.0
 _COUNTING_SKILL = 0.7
 # An agent with full skill counts cards when the deck has fewer cards than this.
 _COUNTED_DECK = 22
-# The cost, in cards, that a first-time player assumes for the way to the next fire.
+# The cost, in cards, that a first-time player assumes for travelling to the next place where a fire can be lit.
 _FIRST_TIME_COST_TO_FIRE = 12.0
 
 

@@ -140,7 +140,7 @@ class Clocks:
         return ticks
 
     def _toll_with(self, first: int, conditions: Collection[int] = (), hindrance: float = 0.0) -> Floats:
-        """Return the toll of the effects that start at `first`, which run under these further `conditions`.
+        """Return the time and the cards that the effects starting at `first` cost under these further `conditions`.
 
         `hindrance` is the cost of a lasting effect that the conditions switch on.
         """
@@ -156,7 +156,7 @@ class Clocks:
         return np.append(self._effects(first), harms)
 
     def _toll_of(self, action: int, cards: frozenset[CardRecord], area: int) -> Floats:
-        """Return the toll of succeeding at an action in an area, while the lasting effects of `cards` are in play."""
+        """Return the time and the cards that succeeding at an action in an area costs, while `cards` are in play."""
         printed = self._tables.actions[action]
         failures = USUAL_FAILURES if printed.need else 0.0
         toll = self._toll_with(printed.success, range(printed.first_condition, printed.end_condition))
@@ -183,7 +183,10 @@ class Clocks:
     def _along(
         self, steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]
     ) -> Iterator[tuple[Floats, int, Floats, float]]:
-        """Yield for each step its toll, how often its task is done, and the toll and net value of its best prize."""
+        """Yield for each step of the journey its cost against the deadlines, and how often its task is done.
+
+        These are followed by the same cost, and the net value, of the step's best optional action.
+        """
         tables, values, seen = self._tables, self._values, set[int]()
         held = self._after(tables.setup, frozenset(tables.cards[area.card] for area in tables.areas))
         for step, actions in zip(steps, self._demand.required(steps, tasks), strict=True):

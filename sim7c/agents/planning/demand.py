@@ -57,7 +57,7 @@ K = TypeVar("K")
 
 
 def _total(parts: Iterable[tuple[dict[K, float], float]]) -> dict[K, float]:
-    """Return the sum of several tables of rates, each multiplied by the number that it is paired with."""
+    """Return the weighted sum of several tables of expected action counts. Each table is paired with its weight."""
     total: dict[K, float] = {}
     for rates, times in parts:
         for key, rate in rates.items() if times else ():
@@ -76,19 +76,19 @@ class Demand:
         self._crafts = {Occasion(type_bit, _TYPICAL_CRAFT): self._agent.craft_rate for type_bit in sorted(crafts)}
 
     def _action(self, action: int, depth: int = _DEPTH) -> dict[int, float]:
-        """Return the rates of `action` and of the actions on the cards that it brings, `depth` levels deep."""
+        """Return the expected counts of `action` and of the actions on the cards it brings, `depth` levels deep."""
         printed = self._tables.actions[action]
         outcomes = ((printed.success, 1.0), (printed.failure, _FAILURE_RATE)) if depth else ()
         brought = ((self._brought(first, depth - 1, printed.need), share) for first, share in outcomes)
         return _total([({action: 1.0}, action != 0), *brought])
 
     def _brought(self, first: int, depth: int, successes: int = 1) -> dict[int, float]:
-        """Return the rates of the actions on the cards that the effects starting at `first` bring."""
+        """Return the expected counts of the actions on the cards that the effects starting at `first` bring."""
         ops = self._values.reader.expected_ops(first, True, successes)
         return _total((self._of_number(op.subject, depth), times) for op, times, _ in ops if op.verb in TAKING)
 
     def _number(self, index: int, depth: int) -> dict[int, float]:
-        """Return the rates of the actions that follow from taking a card with the number `index`."""
+        """Return the expected counts of the actions that follow from taking a card with the number `index`."""
         values, parts = self._values, []
         for card, share in values.reader.chances_of(index).items():
             actions = range(card.first_action, card.end_action if card.kind != Kind.TERRAIN else 0)
@@ -118,7 +118,7 @@ class Demand:
         return _total([*parts, *((self._of_action(action), 1) for action in actions)])
 
     def required(self, steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> list[dict[int, float]]:
-        """Return the rates of the actions that the party cannot avoid at each of `steps`.
+        """Return the expected counts of the actions that the party cannot avoid at each of these steps of its journey.
 
         The actions that a party meets on arriving at a terrain are counted in its first step there.
         """
@@ -150,7 +150,7 @@ class Demand:
         return _total((self._kinds(action), rate) for action, rate in actions.items())
 
     def _prizes(self, site: int, ahead: list[ItineraryStep]) -> Rates:
-        """Return the rates of the optional actions that pay at `site`, and of the fires that their food calls for."""
+        """Return the expected counts of the worthwhile optional actions at `site`, and of fires to cook their food."""
         values, worth = self._values, max(1.0, round(2 * len(ahead) / _STEPS_AFTER_LEARNING) / 2)
         prizes = [action for action in values.prizes(site) if values.net(action).total > 0]
         sites = (site, *(step.site for step in ahead[:_STEPS_TO_FIND_FIRE])) if prizes else ()
@@ -165,7 +165,7 @@ class Demand:
         return {kind._replace(teaches=worth) if kind.teaches else kind: rate for kind, rate in rates.items()}
 
     def along(self, steps: list[ItineraryStep], tasks: list[RouteTask], detours: list[Detour]) -> list[Rates]:
-        """Return the rate of each kind of action at each of `steps`. Optional ones count only on a first visit."""
+        """Return the expected count of each kind of action at each step. Optional ones count only on a first visit."""
         parts = [
             [(self._by_kind(actions), 1.0), (self._crafts, step.to != 0)]
             for step, actions in zip(steps, self.required(steps, tasks), strict=True)
@@ -176,7 +176,7 @@ class Demand:
         return list(map(_total, parts))
 
     def for_first_time(self) -> list[Rates]:
-        """Return the rates of actions per step for a first-time player, who does not know the map.
+        """Return the expected counts of actions per step for a first-time player, who does not know the map.
 
         Such a player expects exploring and moving to be as on the starting terrain, some meals, and now and then an
         action of any type.

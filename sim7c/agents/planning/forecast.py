@@ -90,9 +90,9 @@ class Forecaster:
         return table
 
     def _savings_at_step(self, rates: tuple[tuple[Occasion, float], ...]) -> tuple[Floats, list[tuple[Floats, Floats]]]:
-        """Return what each card saves at a step just by being held, and the step's chances to use a card.
+        """Return what each card saves at a step of the journey just by being held, and the opportunities to use a card.
 
-        Each chance has the expected counts of some actions, and what one use of each card saves on each of them.
+        Each opportunity has the expected counts of some actions, and what one use of each card saves on each of them.
         """
         batches = [
             (np.array([rate for _, rate in batch]), np.array([self._savings.on(occasion) for occasion, _ in batch]))

@@ -1,8 +1,8 @@
-"""The itinerary: the terrains that a party will stand on, in order, as it follows a way through its tasks.
+"""The itinerary: the terrains that a party will stand on, in order, as it does the tasks that lift the curse.
 
 Between two places the party takes the shortest path, in play and here alike. Land is explored only once, and one move
-crosses any connected explored land. A way may list every terrain on its path, but the itinerary has a *stop* only
-where that path leaves the shortest one.
+crosses any connected explored land. A planned route may list every terrain on its path, but the itinerary has a *stop*
+only where that path leaves the shortest one.
 """
 
 from bisect import bisect_left

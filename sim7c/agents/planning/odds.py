@@ -26,7 +26,7 @@ Deck = tuple[tuple[Face, int], ...]
 
 
 def full_deck_odds(built: Built, agent: FittedAgent) -> "FullDeckOdds":
-    """Return the odds of a scenario's full deck for an agent. Variants with the same deck share them."""
+    """Return the odds of drawing from a scenario's full deck for an agent. Games with equal decks share them."""
     tables, rules = built.tables, built.tables.rules
     seated = list(dict.fromkeys([*filter(None, tables.seated), *range(1, tables.character_count + 1)]))
     characters = [tables.characters[character] for character in seated[: rules.players]]
@@ -123,5 +123,6 @@ def _misses(deck: Deck, single: bool, auto_success: int) -> list[float]:
             misses[worth, :, draw] = grid[np.maximum(np.arange(NEEDS) - more, 0), -1]
     if auto_success:
         misses[:, :, auto_success:] = 0
-    # Round the chances so that no decision depends on a sum's last digit, which may differ between machines.
+    # Round the chances of failure, so that no decision depends on a sum's last digit, which may differ between
+    # machines.
     return list(map(float, misses.clip(0, 1).round(9).ravel()))

@@ -47,7 +47,7 @@ class ExpectedOp(NamedTuple):
 class EffectReader:
     """Answers questions about a scenario's compiled effects without running them.
 
-    It keeps no action's cost or need, so variants of a scenario that differ only in those can share one reader.
+    It keeps no action's cost or need, so versions of a scenario that differ only in those can share one reader.
     """
 
     def __init__(self, tables: Tables) -> None:
@@ -96,14 +96,14 @@ class EffectReader:
         return max(0, printed.cost + sum(effect.more - effect.cut * (not printed.locked) for effect in effects))
 
     def banners(self, op: OpRecord) -> list[BannerRecord]:
-        """Return the ways in which held cards can change the number that an instruction takes."""
+        """Return the changes that the banners on held cards can make to the card number that an instruction takes."""
         entries = self.tables.banners[op.amount :] if op.verb in (Verb.BANNER, Verb.BANNER_EACH) else []
         return list(takewhile(lambda entry: entry.card or entry.number, entries))
 
     def _expected_ops(self, first: int, at_fire: bool = True, successes: int = 1) -> list[ExpectedOp]:
         """Return each instruction that the effects starting at `first` may run, with its expected count.
 
-        `at_fire` and `successes` are the circumstances under which the effects' conditions are judged.
+        `at_fire` and `successes` are the circumstances under which the effects' conditions are evaluated.
         """
         ops, found = self.tables.ops, []
         pending: dict[int, float] = defaultdict(float, {first: 1.0})

@@ -80,7 +80,8 @@ def _combine(modifiers: list[ModifierRecord]) -> CombinedEffect | None:
 class DrawSavings:
     """Computes how many cards each card's lasting effects save on the draw of an action.
 
-    It never reads an action's cost or need from the tables, so variants that differ only in those can share it.
+    It never reads an action's cost or need from the tables, so versions of a scenario that differ only in those can
+    share it.
     """
 
     def __init__(self, reader: EffectReader, odds: FullDeckOdds, agent: FittedAgent) -> None:

@@ -11,7 +11,7 @@ from sim7c.tables.codes import Verb
 
 # The cap on the estimated cards for one action, or for exploring one stretch of land again.
 _MAX_CARDS_NEEDED = 60.0
-# A detour is listed only if the way to it costs less than its reward plus this many cards.
+# A detour is listed only if travelling to it costs less than its reward plus this many cards.
 _MAX_DETOUR_LOSS = 15.0
 
 

@@ -70,7 +70,7 @@ class Value(NamedTuple):
 
     @property
     def total(self) -> float:
-        """The value as one number of cards, assuming no strain and enough room to carry all food."""
+        """The value as one number of cards, assuming no handicap and enough room to carry all food."""
         return self.worth + self.life + self.recovered + self.food + self.found
 
     def plus(self, other: "Value", times: float = 1.0) -> "Value":

@@ -1,4 +1,4 @@
-"""Checking that a party can follow the `route` and `avoid` of each curse and of each named way."""
+"""Checking that a party can follow the `route` and `avoid` of each curse, and of each named alternative route."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache, partial

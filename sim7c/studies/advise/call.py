@@ -14,7 +14,7 @@ from sim7c.studies.advise.result import AdvisedAction, AdviseResult, OpeningRow
 from sim7c.studies.common import StudySession
 
 DEFAULT_GAMES = 5_000
-_FIRST_ROUND = 400  # the games that every action plays before any is dropped from the race
+_FIRST_ROUND = 400  # the games played after each possible action before the worse actions are dropped
 _TYPICAL_ROUNDS = 4  # the significance test for dropping an action is corrected for being repeated this many times
 
 
@@ -90,17 +90,17 @@ def advise(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pla
 
 
 def _race(runner: Runner, variants: list[Variant], budget: Budget) -> list[Variant]:
-    """Play the variants in rounds, and after each round drop those that win significantly less than the leader.
+    """Play the options in rounds, and after each round drop those that win significantly less than the leader.
 
-    The test allows for the number of rivals and of rounds, so the truly best variant is dropped in under 5% of races.
+    The test allows for the number of rivals and of rounds, so the truly best option is dropped in under 5% of races.
 
     Returns:
-        The variants that were never dropped, starting with the one that won the most games.
+        The options that were never dropped, starting with the one that won the most games.
     """
     z = bonferroni_z(_TYPICAL_ROUNDS * (len(variants) - 1))
 
     def drop_the_worse() -> Estimate:
-        """Remove the variants that have fallen behind, and return the least precise of the remaining differences."""
+        """Remove the options that have fallen behind, and return the least precise gap to the best option."""
         variants.sort(key=lambda variant: -runner.tally(variant).wins)
         variants[:] = [variant for variant in variants if runner.difference(variant, variants[0], z).high >= 0]
         differences = [_difference(runner, variant, variants[0]) for variant in variants]
@@ -111,6 +111,6 @@ def _race(runner: Runner, variants: list[Variant], budget: Budget) -> list[Varia
 
 
 def _difference(runner: Runner, variant: Variant, leader: Variant) -> Estimate:
-    """Return a variant's win rate minus the leader's. For the leader itself, that is exactly 0."""
+    """Return one option's win rate minus that of the best option so far. For that option itself, it is exactly 0."""
     difference = runner.difference(variant, leader)
     return difference.exact() if variant is leader else difference

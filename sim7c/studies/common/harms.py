@@ -15,7 +15,7 @@ _BAD_CARD = 4  # roughly how many cards a State or an ambush costs; this only de
 
 
 class Harms:
-    """Judges which effects of one scenario's content hurt the party, and by roughly how much."""
+    """Works out which effects of one scenario's content hurt the party, and by roughly how much."""
 
     def __init__(self, variant: Variant) -> None:
         cards = [card for card in variant.scenario.content.cards.values() if card.key]

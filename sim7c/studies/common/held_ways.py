@@ -1,9 +1,9 @@
-"""Choosing the party's way in an edited game and in its baseline, so that their difference measures only the edit.
+"""Choosing the party's route in an edited game and in the original, so that their difference measures only the edit.
 
-A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths. The
-edited game (the variant) starts from its baseline's way, and changes to another only if that is significantly better
-after the edit. The baseline is then offered that way too. These choices are made on separate games, which do not depend
-on the user's seed.
+A route is a plan for getting through a curse: which actions the party aims for, in what order and by which paths. The
+edited game (the variant) starts from its baseline's route, and changes to another only if that is significantly better
+after the edit. The baseline is then offered that route too. These choices are made on separate games, which do not
+depend on the user's seed.
 """
 
 import threading
@@ -55,13 +55,13 @@ def can_take_way_of(variant: Variant, other: Variant) -> bool:
 def on_best_ways(
     variants: Sequence[Variant], baseline: Variant, more_rivals: Iterable[Way] = (), *, search: bool = False
 ) -> tuple[list[Variant], Variant]:
-    """Return some edited games and their baseline, each set to the way through the curse on which to compare them.
+    """Return some edited games and their baseline, each set to the route through the curse on which to compare them.
 
     Args:
-        variants: Edited games that follow the baseline's way. One that equals the baseline still equals it in the
+        variants: Edited games that follow the baseline's route. One that equals the baseline still equals it in the
             result.
         baseline: What they are compared with.
-        more_rivals: Ways to try besides the runners-up that the baseline's own search found.
+        more_rivals: Routes to try besides the runners-up that the baseline's own search found.
         search: Whether to search afresh for a variant whose edits touch the map and change more than numbers such as
             costs.
     """

@@ -1,4 +1,4 @@
-"""The scales that measure a variant by the handicap at which half of its games are won.
+"""Measuring a version of the game by the handicap at which half of its games are won.
 
 For the *margin*, that handicap is a strain: cards discarded by force for every 100 drawn. For the *slack*, it is a head
 start on a clock, which is a counter with a deadline.
@@ -30,7 +30,7 @@ from sim7c.studies.common.rows import MarginRow
 from sim7c.studies.common.scales import Pairs, Scale, WinRates
 from sim7c.words import percent
 
-# The games played for the ordinary win rate that is shown beside a margin, if the user gave only a precision.
+# The number of games played without a handicap, to show an ordinary win rate too, if the user gave only a precision.
 _UNSTRAINED_GAMES = 2000
 # The games at each handicap that usually locate the 50% win rate to within one card per 100 drawn.
 _GAMES_FOR_ONE_POINT = 1500
@@ -75,7 +75,7 @@ class Margins(Scale):
                 f"precision: must be from {limits.MARGIN_PRECISION} to {limits.STRAIN:,}, not {precision} "
                 "(for a margin it is in points of strain, so 1 is 1 point)"
             )
-        # Without a cap, a search would never end where the win rate stays near 50% over many strains.
+        # Without a cap, a search would never end where the win rate stays near 50% over many levels of handicap.
         cap = max(_LEAST_CAP, math.ceil(_CAP_AT_ONE_POINT / precision**2))
         return Budget(Budget.of(games, None, default=cap).games, float(precision))
 
@@ -158,9 +158,9 @@ class Margins(Scale):
         return self._searches.setdefault(variant, MarginSearch(handicapped, self.runner))
 
     def _find(self, variant: Variant, baseline: Variant | None, budget: Budget) -> StoppingRule[None]:
-        """Repeat the search for a variant's margin with ever more games, until the budget's games or precision is met.
+        """Search for the handicap that gives a 50% win rate, with ever more games, until the budget is met.
 
-        With a `baseline`, the precision applies to the difference between their margins.
+        With a `baseline`, the precision applies to the difference between that handicap and the baseline's.
         """
         if baseline is None:
             yield Request([variant], _unstrained_games(budget))
@@ -219,7 +219,7 @@ def _unstrained_games(budget: Budget) -> int:
 
 
 def _next_games(budget: Budget, estimate: Estimate) -> int:
-    """Return the games to play at each handicap in the next, more precise search for a margin, or 0 to stop."""
+    """Return the games per handicap for the next, more precise search for a 50% win rate, or 0 to stop."""
     if budget.precision is None or estimate.games >= budget.games or estimate.half_width <= budget.precision:
         return 0
     growth = min(max(1.1 * (estimate.half_width / budget.precision) ** 2, 1.25), GROWTH) if estimate.known else GROWTH

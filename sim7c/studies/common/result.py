@@ -35,7 +35,7 @@ class StudyResult(Result):
     them in `_describe`. Each of its fields is also a key of `to_dict()`, unless it is declared with `unreported()`.
 
     Attributes:
-        games: The number of games in all, over every variant.
+        games: The number of games in all, over every version of the game that was played.
         seconds: The time that the games took.
         seed: The random seed.
         precision: The half-width that was asked of the intervals, if any.

@@ -6,7 +6,7 @@ from sim7c.stats import Estimate
 
 
 class WinRateRow(CellRow):
-    """A variant's win rate, with the mean number of actions and of cards drawn in a game."""
+    """The win rate of one version of the game, with the mean number of actions and of cards drawn in a game."""
 
     games: int
     wins: int
@@ -41,7 +41,7 @@ class MarginRow(CellRow):
     """
 
     margin: Estimate = figure(cards="cards")
-    games: int  # the games played at each handicap (strain) that the search for the margin tried
+    games: int  # the games played at each handicap that was tried in the search for a 50% win rate
     strain: int
     win_rate: Estimate
     other_losses: float  # the share of games lost to doom or elimination

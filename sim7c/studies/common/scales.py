@@ -69,7 +69,7 @@ class Scale(ABC):
     @staticmethod
     @abstractmethod
     def budget(games: int | None, precision: float | None, *, default: int) -> Budget:
-        """Check the user's `games` and `precision`, which is in the unit of this scale."""
+        """Check the user's `games` and `precision`. The precision is in the unit that this class measures."""
 
     @staticmethod
     @abstractmethod
@@ -78,62 +78,63 @@ class Scale(ABC):
 
     @classmethod
     def cost(cls, budget: Budget) -> int:
-        """Return about how many games it takes to measure one variant."""
+        """Return about how many games it takes to measure one version of the game."""
         return cls.fixed_games(budget)
 
     @abstractmethod
     def play(self, variants: Iterable[Variant], budget: Budget) -> None:
-        """Play each variant until it has the budget's number of games, or its value has the budget's precision."""
+        """Play each version of the game until it has the budget's number of games, or is measured to its precision."""
 
     @abstractmethod
     def play_unstrained(self, variants: Iterable[Variant], budget: Budget) -> None:
-        """Play the variants with no added handicap, so that their statistics describe ordinary games."""
+        """Play these versions of the game with no added handicap, so that their statistics describe ordinary games."""
 
     @abstractmethod
     def play_against(self, pairs: Pairs, budget: Budget) -> None:
-        """Play each variant and its baseline for the budget's games, or until their difference is precise enough."""
+        """Play each edited game and its baseline for the budget's games, or until their difference is precise."""
 
     @abstractmethod
     def value(self, variant: Variant) -> Estimate:
-        """Return the win rate or the margin of a variant that has been played."""
+        """Return the measured value of a version of the game: its win rate, or the handicap for a 50% win rate."""
 
     @abstractmethod
     def difference(self, variant: Variant, baseline: Variant, z: float = Z_95) -> Estimate:
-        """Return a variant's value minus its baseline's, with an interval of `z` standard errors on each side."""
+        """Return an edited game's measured value minus its baseline's, with an interval of ±`z` standard errors."""
 
     @abstractmethod
     def row(self, variant: Variant) -> WinRateRow | MarginRow:
-        """Return the table row of a variant that `play` has played."""
+        """Return the row of results for a version of the game that `play` has played."""
 
     def on_the_limit(self, cells: Sequence[CellSpec]) -> "Scale":
-        """Return the scale on which to measure these games, given whether their party runs short of cards or of time.
+        """Return the measure of difficulty to use for these games, given whether their party is short of cards or time.
 
-        That is this scale, with one exception. If it measures margins, and a deadline that all the games have limits
-        the first one's party, the result measures the time to spare instead of the cards.
+        That is this object, with one exception. If it measures the handicap that gives a 50% win rate, and a deadline
+        that all the games have limits the first one's party, the result measures the time to spare instead of the
+        cards.
         """
         return self
 
     def decides_nothing(self, variant: Variant, baseline: Variant) -> bool:
-        """Return whether a variant did exactly as well as its baseline, in games that would have shown a difference."""
+        """Return whether an edited game did exactly as well as its baseline, in games that could show a difference."""
         return self.difference(variant, baseline).value == 0
 
     def stopping_early(self, budget: Budget, baseline: Variant) -> Budget:
         """Return a budget that lets a comparison with `baseline` stop early if the edit does little.
 
-        A variant stops once its interval is as narrow as that of a typical change after all of the budget's games.
+        An edited game stops once its interval is as narrow as that of a typical change after all of the budget's games.
         """
         return budget
 
     def play_side_by_side(self, variant: Variant, baseline: Variant, budget: Budget) -> None:
-        """Play a variant and its baseline until their difference is measured, and also both with no added handicap."""
+        """Play an edited game and its baseline until their difference is measured, and also without a handicap."""
         self.play_against([(variant, baseline)], budget)
 
     @abstractmethod
     def paired_values(self, variant: Variant, baseline: Variant) -> list[Estimate]:
-        """Return the values of a variant and its baseline, from only the games that their difference rests on."""
+        """Return the measured values of an edited game and its baseline, from the games used for their difference."""
 
     def most_sensitive(self, variant: Variant) -> Variant:
-        """Return a played variant at the handicap where it is measured.
+        """Return a version of the game that has been played, set to the handicap at which it is measured.
 
         When measuring margins, that is the handicap that gives a 50% win rate, if there is one. Otherwise the variant
         is returned unchanged.
@@ -142,7 +143,7 @@ class Scale(ABC):
 
     @classmethod
     def hints(cls, win_rates: Iterable[float]) -> list[Finding]:
-        """Return advice to measure margins instead, if any of these win rates is too extreme to show differences."""
+        """Return advice to use `--scale margin`, if any of these win rates is too extreme to show differences."""
         return []
 
     def _show(self, variant: Variant, name: str, estimate: Estimate) -> Estimate:

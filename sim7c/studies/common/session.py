@@ -36,8 +36,8 @@ class StudySession(Session):
         command: The command's name, for messages and for the name of its checkpoint.
         options: The call's shared options.
         default_games: The games to play if the user gives neither `games` nor `precision`. It may be a mapping with a
-            number for each scale's name.
-        scale: The name of the scale that the user's `precision` applies to.
+            number for `win-rate` and one for `margin`.
+        scale: What the study measures, `win-rate` or `margin`. The user's `precision` applies to it.
     """
 
     def __init__(
@@ -55,14 +55,14 @@ class StudySession(Session):
         """Check the outputs, log the scenarios' faults, start the threads or the cluster, and load the engine.
 
         Args:
-            cells: The cells that the study is about.
+            cells: The combinations of scenario, player count, mode and agent that the study plays.
             out: The files to write at the end.
             endings: The endings that their names may have, which are usually the result's `ENDINGS`.
-            variants: About how many variants will be measured. A study that would take days is refused.
+            variants: About how many versions of the game will be measured. A study that would take days is refused.
             **settings: The call's own arguments that decide its games. They are part of the checkpoint's name.
 
         Returns:
-            The call's scale. Its `runner` is also this session's `runner`.
+            The object that plays and measures those versions. Its `runner` is also this session's `runner`.
         """
         require_finishable(self.command, variants * self.scale_type.cost(self.budget))
         outputs = claim_outputs(out, [cell.scenario for cell in cells], endings, force=self.options["force"])
@@ -74,7 +74,7 @@ class StudySession(Session):
         return self.scale_type(self.runner)
 
     def totals(self) -> dict[str, float]:
-        """Return the `games` that the session has played, how many of them `stalled`, and the `seconds` taken."""
+        """Return the `games` that this call has played, how many of them `stalled`, and the `seconds` taken."""
         return {
             "games": sum(tally.games for tally in self.runner.tallies),
             "stalled": sum(tally.stalled for tally in self.runner.tallies),

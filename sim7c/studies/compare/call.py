@@ -48,7 +48,7 @@ def compare(
         scale: What to measure: `win-rate` or `margin`. If a clock limits the party, the margin is in its ticks.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. By default each side plays 10,000 games, or for a margin 4,000
-            at each strain. `precision` applies to the difference.
+            at each handicap that is tried. `precision` applies to the difference.
 
     Returns:
         The differences, with their intervals and a verdict on each.

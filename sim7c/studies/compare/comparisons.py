@@ -1,4 +1,4 @@
-"""Comparing a variant with its baseline, game by game, and the table row that holds all their differences."""
+"""Comparing an edited game with its baseline, game by game, and the table row that holds all their differences."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -16,7 +16,7 @@ from sim7c.tables.ways import Way
 
 
 class ComparedSide(Row):
-    """The figures of either the baseline or the variant. Its keys end in `_before` or `_after`, as `side` says."""
+    """The results of one side of a comparison: before or after the edit. Its keys end in `_before` or `_after`."""
 
     side: Literal["before", "after"] = unreported()
     estimate: Estimate = unreported()  # the win rate or the margin, whichever the study measures
@@ -45,13 +45,14 @@ class MeanDifference(Row):
 
 
 class WayChange(Row):
-    """Whether an edit made the party change its way through the curse, and what the edit does if it keeps the old way.
+    """Whether an edit made the party change its route through the curse, and the edit's effect on the old route.
 
     Attributes:
-        replanned: Whether the variant takes another way.
-        baseline_replanned: Whether the baseline takes another way too, because it wins more on one that a variant took.
-        old_way_difference: The difference when both sides keep the old way. It is measured only if a side has left
-            that way, and the variant could have kept it.
+        replanned: Whether the edited game takes another route.
+        baseline_replanned: Whether the baseline takes another route too, because it wins more on one that an edited
+            game took.
+        old_way_difference: The difference when both sides keep the old route. It is measured only if a side has left
+            that route, and the edited game could have kept it.
     """
 
     replanned: bool
@@ -60,7 +61,7 @@ class WayChange(Row):
 
 
 class DifferenceRow(CellRow):
-    """How a variant differs from its baseline, when both play the same games."""
+    """How an edited game's results differ from its baseline's, when both play the same games."""
 
     baseline: str
     variant: str
@@ -84,13 +85,13 @@ class DifferenceRow(CellRow):
 
 
 class Comparison(NamedTuple):
-    """A variant, and the baseline that it is compared with. Both play the same game numbers."""
+    """An edited game (`variant`), and the baseline that it is compared with. Both play the same game numbers."""
 
     variant: Variant
     baseline: Variant
 
     def difference(self, scale: Scale) -> Estimate:
-        """Return the variant's value minus the baseline's, after both have played. It is exact if they are equal."""
+        """Return the edited game's measured value minus the baseline's. It is exactly 0 if they are the same game."""
         difference = scale.difference(*self)
         return difference.exact() if self.variant == self.baseline else difference
 
@@ -135,7 +136,7 @@ class Comparison(NamedTuple):
         def paired(name: str) -> np.typing.NDArray[np.float64]:
             """Return one statistic for each game that both sides played.
 
-            Row 0 is the variant's, and row 1 the baseline's.
+            Row 0 is the edited game's, and row 1 the baseline's.
             """
             return np.array([tally.column(name)[: min(after.games, before.games)] for tally in (after, before)], float)
 

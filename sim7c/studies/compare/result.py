@@ -90,7 +90,7 @@ class CompareResult(StudyResult):
         return TextTable.of(rows, columns, title=scale.noun.capitalize(), about=about, left=len(names), charts=charts)
 
     def _further_table(self) -> TextTable:
-        """Return the table of what the main one does not show, such as the change in the length of a game."""
+        """Return the table of the other differences between two versions, such as the change in a game's length."""
         rows, names = self.differences, self._name_columns()
         columns, charts = dict(names), []
         if rows[0].before.estimate.unit is not Unit.RATE:
@@ -171,7 +171,7 @@ def _way_sentences(way: WayChange, unit: str) -> list[str]:
 
 
 def _headline(row: DifferenceRow, noun: str) -> str:
-    """Return the first sentence of a verdict, which says whether the variant is easier or harder, and by how much."""
+    """Return the first sentence of a verdict: whether the edit makes the game easier or harder, and by how much."""
     difference, interval = row.difference, f"95% interval {interval_text(row.difference)}"
     if not difference.known:
         return f"{'the baseline' if row.before.estimate.reason else 'it'} has no {noun}, because {difference.reason}."

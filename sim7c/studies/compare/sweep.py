@@ -48,11 +48,11 @@ _PRINTED_ROWS = 200
 
 
 class SweepAxis(Row):
-    """One of the ranges of a sweep."""
+    """One value that a sweep varies, with the range of values that it plays."""
 
     name: str
     values: list[Tick]
-    present: int | None  # the value that leaves the scenario as it is, if there is one
+    present: int | None  # the value in the range that leaves the scenario as it is, if there is one
 
 
 class PointRow(CellRow):
@@ -65,7 +65,8 @@ class PointRow(CellRow):
     difference: Estimate
     # If a deadline limits the party, the name of its counter. Margins then measure time to spare, in its steps.
     counter: str | None
-    baseline: bool  # whether this is the point that changes nothing, or the first point if there is no such point
+    # Whether this combination of values changes nothing, or is the first one if no such combination exists.
+    baseline: bool
     way: WayChange
 
     @property
@@ -83,7 +84,8 @@ class SweepResult(StudyResult):
     Attributes:
         scale: What was measured: `win-rate` or `margin`.
         axes: The one or two ranges that were played.
-        points: The main table, with a row for each point in each cell, and a column for each range.
+        points: The main table, with a row for each point at each player count, mode and agent, and a column for each
+            range.
     """
 
     scale: str
@@ -126,7 +128,7 @@ class SweepResult(StudyResult):
         return Document(f"{self.title}: a sweep", findings, [points])
 
     def _charts(self, title: str, cells: Mapping[str, Sequence[PointRow]]) -> list[Chart]:
-        """Return a chart with a curve for each cell if there is one range, or a heat map for each if there are two."""
+        """Return a chart with a curve for each party and mode, or a heat map for each if two values are varied."""
         x, y = self.axes[0].name, self.axes[-1].name
         if len(self.axes) == 1:
             lines = {name: {row.values[x]: row.measured.estimate for row in rows} for name, rows in cells.items()}
@@ -158,7 +160,7 @@ def sweep(
         scale: What to measure: `win-rate` or `margin`. If a clock limits the party, the margin is in its ticks.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. By default each point plays 5,000 games, or for a margin 2,000
-            at each strain. `precision` applies to each point's own win rate or margin.
+            at each handicap that is tried. `precision` applies to each point's own win rate or margin.
 
     Returns:
         The win rate or the margin at each point, for each combination of player count, mode and agent.
@@ -225,7 +227,7 @@ def _points_of(
 def _checked_edits(
     scenario: Scenario, cells: Sequence[CellSpec], ranges: Sequence[Range]
 ) -> dict[tuple[Tick, ...], tuple[str, ...]]:
-    """Return the edits that give each point of a sweep. Raises InputError if a point cannot be played in some cell."""
+    """Return the edits for each combination of the swept values. Raises InputError if one cannot be played."""
     settings = [varied.changes(scenario) for varied in ranges]
     edits = {
         point: tuple(edit for setting, value in zip(settings, point, strict=True) for edit in setting[value])
@@ -266,7 +268,7 @@ def _difference_entry(row: PointRow) -> str:
 
 
 def _extremes(rows: Sequence[PointRow]) -> str:
-    """Return sentences that name the hardest and the easiest of one cell's points, and any that have no margin."""
+    """Return sentences that name the hardest and easiest of the swept values, and any that could not be measured."""
     known = sorted((row for row in rows if row.measured.estimate.known), key=lambda row: row.measured.estimate.value)
     text = "no point has one."
     if known:

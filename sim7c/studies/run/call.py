@@ -34,7 +34,7 @@ DEFAULT_GAMES = 10_000
 
 
 class PlayedWay(TypedDict):
-    """The way that one party took: for each curse its goals and terrain numbers in order, and the terrains avoided."""
+    """The route that one party took: each curse's goals and terrain numbers in order, and the terrains avoided."""
 
     curse: str
     players: int
@@ -50,11 +50,11 @@ class RunResult(Result):
 
     Attributes:
         seed: The random seed.
-        seconds: The time spent playing, which leaves out the time to prepare each cell.
+        seconds: The time spent playing, which leaves out the time to prepare each player count, mode and agent.
         precision: The half-width that was asked of the intervals, if any.
         rules_version: A number that rises whenever the same content and seed would give other games.
         path: The Parquet file that holds a row for each game, if the run was saved to one.
-        played_ways: The way that the party of each cell took. It is empty if a saved run does not record them.
+        played_ways: The route through the curse that each party took. It is empty if a saved run does not record them.
     """
 
     ENDINGS: ClassVar[tuple[str, ...]] = (*PARQUET, *DATA, *FIGURES, ARCHIVE)
@@ -80,7 +80,7 @@ class RunResult(Result):
 
     @cached_property
     def summary(self) -> "pd.DataFrame":
-        """A row for each cell: its win rate and interval, its means, and its games by outcome."""
+        """A row for each player count, mode and agent, with its win rate, its means and its games by outcome."""
         return data_frame(self._rows)
 
     @cached_property
@@ -164,8 +164,8 @@ def run(
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
-        way_from: A run of an earlier version of the same curse. The party keeps the way that was chosen for that
-            version, which spares a search of some seconds, but it may miss a way that has become better.
+        way_from: A run of an earlier version of the same curse. The party keeps the route that was chosen for that
+            version, which spares a search of some seconds, but it may miss a route that has become better.
         out: A Parquet file, to which a row is written for each game.
         **options: The shared options; see docs/api.md. Each combination plays 10,000 games by default. The default
             party is one player in normal mode, unless the `position` to start from says otherwise.

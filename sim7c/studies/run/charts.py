@@ -1,4 +1,4 @@
-"""The charts of a run's games. Each function takes the cells to show, and returns a list of charts to draw later."""
+"""The charts of a run's games. Each function takes the results to show, and returns a list of charts to plot later."""
 
 import math
 from collections import defaultdict
@@ -30,7 +30,7 @@ _OUTCOME_STYLES = {
     "lost_discard": ("lost: in forced discards", style.ORANGE),
     "lost_draw": ("lost: in a draw", style.RED),
 }
-_MOST_POINTS = 240  # the most points to draw along one curve
+_MOST_POINTS = 240  # the most points to plot along one curve
 _MOST_TYPES = 14  # the most types of action that get a bar of their own in the chart of cards spent
 
 
@@ -52,7 +52,7 @@ def deck_charts(cells: Cells) -> list[Chart]:
 
 
 def clock_charts(cells: Cells) -> list[Chart]:
-    """Return a chart for each mode of each clock's mean value over time, with the value that loses the game."""
+    """Return a chart for each mode of how each deadline counter's mean rises over time, with the value that loses."""
 
     def means(name: str, cell: CellResult) -> NDArray[np.float64]:
         values = tables.clock_values(cell)
@@ -89,7 +89,7 @@ def revival_charts(cells: Cells) -> list[Chart]:
 
 
 def share_charts(cells: Cells) -> list[Chart]:
-    """Return a chart for each cell of the shares of games that are won, still playing and lost after each action."""
+    """Return a chart for each party and mode of the shares of games won, still playing and lost after each action."""
     last_action = _last_action(cells)
 
     def draw(cell: CellResult, axes: "Axes") -> None:
@@ -106,7 +106,7 @@ def share_charts(cells: Cells) -> list[Chart]:
 
 
 def outcome_charts(cells: Cells) -> list[Chart]:
-    """Return one chart with a bar for each cell, which is divided by how its games ended."""
+    """Return one chart with a bar for each player count, mode and agent, which is divided by how its games ended."""
 
     def draw(axes: "Axes") -> None:
         curves, left = [tables.survival_curve(cell) for cell in cells], np.zeros(len(cells))
@@ -122,7 +122,7 @@ def outcome_charts(cells: Cells) -> list[Chart]:
 
 
 def win_rate_charts(cells: Cells) -> list[Chart]:
-    """Return one heat map of the win rate by player count and mode, for cells of one curse and agent."""
+    """Return one heat map of the win rate by player count and mode, for results of one curse and agent."""
     rates = {(cell.key.players, cell.key.mode): cell.tally.win_rate for cell in cells}
     grid: dict[tuple[Tick, Tick], Estimate] = {
         (players, mode): rates.get((players, mode), Estimate(Unit.RATE))
@@ -169,13 +169,13 @@ def ranking_charts(cells: Cells) -> list[Chart]:
 
 
 def curse_titles(cells: Cells) -> dict[str, str]:
-    """Return the title of each of the cells' curses under its ID. If two have the same title, their IDs are used."""
+    """Return the title of each curse in these results under its ID. If two have the same title, their IDs are used."""
     titles = {cell.key.curse: cell.title for cell in cells}
     return {curse: title if list(titles.values()).count(title) == 1 else curse for curse, title in titles.items()}
 
 
 def mode_label(cell: CellResult) -> str:
-    """Return the cell's mode as a label, such as `easy` or `hardcore (stand-in)`."""
+    """Return the mode of these results as a label, such as `easy` or `hardcore (stand-in)`."""
     return f"{cell.key.mode} (stand-in)" if cell.stand_ins.modes else cell.key.mode
 
 
@@ -187,7 +187,7 @@ def cell_label(cell: CellResult) -> str:
 def _curves_by_mode(
     cells: Cells, axis_labels: tuple[str, str], line: Callable[[CellResult], _Line], clock: str = ""
 ) -> list[Chart]:
-    """Return a chart for each mode. `line` gives the points of each cell's line, which is labelled by player count.
+    """Return a chart for each mode, with a line for each player count. `line` turns one set of results into points.
 
     If the lines are the values of a `clock`, its name is in the title and its deadline is marked.
     """
@@ -204,7 +204,7 @@ def _curves_by_mode(
 
 
 def _by_mode(cells: Cells, also_by: tuple[str, ...] = ("curse", "agent")) -> dict[str, list[CellResult]]:
-    """Group cells by their mode and by the `also_by` fields of their key. Each group is under a title that names it."""
+    """Group results by their mode and by the `also_by` fields of their key, under a title for each group."""
     varying = [name for name in also_by if len({getattr(cell.key, name) for cell in cells}) > 1]
     groups = defaultdict[str, list[CellResult]](list)
     for cell in cells:
@@ -220,7 +220,7 @@ def _last_action(cells: Cells) -> int:
 
 
 def _thinned_curve(cell: CellResult, last_action: int) -> Arrays:
-    """Return a cell's survival table at evenly spaced actions up to `last_action`, with few enough points to draw."""
+    """Return the survival table at evenly spaced actions up to `last_action`, with few enough points to plot."""
     actions = np.unique(np.linspace(0, last_action, _MOST_POINTS).round().astype(int))
     columns = {name: column.take(actions, mode="clip") for name, column in tables.survival_curve(cell).items()}
     return columns | {"actions": actions}

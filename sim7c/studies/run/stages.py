@@ -49,7 +49,7 @@ class BranchRow(CellRow):
 
 
 def stage_rows(cell: CellResult) -> list[StageRow]:
-    """Return a row for each goal of the cell's curses, in the order in which they are played.
+    """Return a row of statistics for each action needed to lift the curses, in the order in which they are played.
 
     That is the order of the party's plan, except where the games show another, as when the goals of two curses
     alternate.

@@ -1,4 +1,4 @@
-"""The summary of a run: a row for each cell, and the tables that a terminal prints."""
+"""The summary of a run: a row for each player count, mode and agent, and the tables that a terminal prints."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from sim7c.words import counted, percent
 
 
 class SummaryRow(WinRateRow):
-    """How the games of one cell ended."""
+    """How the games ended for one curse, player count, mode and agent."""
 
     losses: int
     mean_revivals: float
@@ -21,7 +21,7 @@ class SummaryRow(WinRateRow):
 
 
 def summary_row(cell: CellResult) -> SummaryRow:
-    """Return a cell's row of the summary, which is also one of the `cells` of `--json`."""
+    """Return the summary row for one player count, mode and agent. `--json` lists these rows under `cells`."""
     tally = cell.tally
     return SummaryRow(
         **vars(WinRateRow.of(cell.key, tally)),
@@ -36,7 +36,7 @@ def summary_row(cell: CellResult) -> SummaryRow:
 
 
 def summary_table(rows: Sequence[SummaryRow], title: str) -> TextTable:
-    """Return the table for the cells of one curse and agent. Columns that would say nothing are left out."""
+    """Return the summary table for one curse and agent. Columns that would say nothing are left out."""
     has_traitors, same_games = any(row.traitor_games for row in rows), len({row.games for row in rows}) == 1
     columns: Columns[SummaryRow] = {
         "players": lambda row: row.cell.players,

@@ -1,4 +1,4 @@
-"""The tables of a run, which are worked out from the tallies of its cells. docs/results.md lists their columns.
+"""The tables of a run, which are worked out from the statistics of its games. docs/results.md lists their columns.
 
 After any number of actions, the shares of games that are still playing, won, lost and stalled add up to 1. Survival is
 the share that is not lost, so a game that was won or stalled stays in it.
@@ -113,7 +113,7 @@ def losses_by(column: str, cell: CellResult) -> Arrays:
 
 
 def example_rows(cell: CellResult) -> list[ExampleRow]:
-    """Return a win and a loss of median length, the quickest loss, and a stalled game, where the cell has one."""
+    """Return a win and a loss of median length, the quickest loss, and a stalled game, where such games were played."""
     rows = []
     for example, outcomes, share in _EXAMPLES:
         if cell.tally.total("games", outcomes):
@@ -156,7 +156,7 @@ def _from_arrays(table: Callable[[CellResult], Arrays], cells: Cells) -> "pd.Dat
 
 
 def _from_rows(table: Callable[[CellResult], Sequence[CellRow]], cells: Cells) -> "pd.DataFrame":
-    """Return the rows of all the cells as one DataFrame. Without any row, it still has the columns that name a cell."""
+    """Return the rows of all these results as one DataFrame. If it is empty, it still has the identifying columns."""
     rows = [row for cell in cells for row in table(cell)]
     return data_frame(rows, None if rows else list(CellKey._fields))
 

@@ -133,7 +133,7 @@ def train(
 
 
 def _starting_agent(cells: Sequence[CellSpec]) -> Agent:
-    """Return the one agent that all cells share. Raises InputError if there are several, or it cannot be trained."""
+    """Return the one agent that all the games use. Raises InputError if there are several, or it cannot be trained."""
     name = cells[0].agent
     if any(cell.agent != name for cell in cells):
         raise InputError("agent: training starts from one agent")
@@ -148,7 +148,7 @@ def _starting_agent(cells: Sequence[CellSpec]) -> Agent:
 
 
 def _mean_gain(runner: Runner, pairs: Sequence[tuple[Variant, Variant]]) -> Estimate:
-    """Return the mean gain in win rate over pairs of a trained variant and its baseline.
+    """Return the mean gain in win rate over pairs of the same game with the trained agent and with the starting one.
 
     All pairs play the same game numbers, so their gains are correlated. The interval therefore treats the mean gain on
     one game number as a single observation.

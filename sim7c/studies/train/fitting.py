@@ -21,8 +21,10 @@ from sim7c.report import Row
 from sim7c.runner import Keep, Runner, Variant
 
 POPULATION = 16  # the number of candidates in each generation
-_NEVER_FITTED = ("rollouts", "horizon")  # raising these always helps, but makes the agent slower
-_FITTED_IF_ASKED = ("skill", "vagueness", "notice", "treachery")  # these describe a kind of player, and not a strategy
+# Weights that are never trained: raising them always helps, but makes the agent slower.
+_NEVER_FITTED = ("rollouts", "horizon")
+# Weights that are trained only on request, because they describe a kind of player and not a strategy.
+_FITTED_IF_ASKED = ("skill", "vagueness", "notice", "treachery")
 # Penalties on a candidate agent's win rate: for each squared step between its weights and the starting ones, and for
 # each squared step outside a weight's allowed range.
 _DISTANCE_PENALTY, _RANGE_PENALTY = 1e-4, 0.01
@@ -81,11 +83,11 @@ def fit(
     generations: int,
     batch: int,
 ) -> tuple[Agent, list[GenerationRow]]:
-    """Search for the weights that give the highest mean win rate over some variants.
+    """Search for the agent's weights that give the highest mean win rate over some versions of the game.
 
     Args:
         runner: The runner that plays the games. Its seed also seeds the search.
-        variants: The cells to train on, each at the strain at which it is to be played.
+        variants: The versions of the game to train on, each with the handicap at which it is to be played.
         start: The agent to start from.
         weights: The weights that the search may change.
         generations: The number of generations.

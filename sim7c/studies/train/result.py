@@ -31,11 +31,12 @@ from sim7c.words import counted, percent
 
 
 class TrainingGainRow(CellRow):
-    """One cell's win rate with the starting agent and with the trained agent, on games that training did not use."""
+    """The win rates of the starting and the trained agent in one set-up, on games that training did not use."""
 
     held_out: bool  # whether this row's curse was only used to test the trained agent, and not to train it
     added_strain: int
-    counter: str | None  # if not None, `added_strain` is a head start in ticks for the clock of this name
+    # If not None, the handicap `added_strain` is a head start for the deadline counter of this name.
+    counter: str | None
     games: int
     win_rate_before: float
     win_rate_after: float
@@ -61,12 +62,14 @@ class TrainResult(StudyResult):
     differences: list[TrainingGainRow] = table()
     weights: list[WeightRow] = table()
     generations: list[GenerationRow] = table()
-    _gains: dict[bool, Estimate] = unreported()  # the mean gain in win rate, by whether its cells were held out
+    # The mean gain in win rate, under True for the curses that were left out of training and under False for the
+    # others.
+    _gains: dict[bool, Estimate] = unreported()
     _agent: Agent = unreported()
 
     @property
     def gain(self) -> dict[str, float]:
-        """The mean `difference` in win rate over the cells that were trained on, with its interval `low` to `high`."""
+        """The mean gain in win rate (`difference`) over the set-ups trained on, with its interval `low` to `high`."""
         return _as_dictionary(self._gains[False])
 
     @property
@@ -149,7 +152,7 @@ class TrainResult(StudyResult):
             yield Finding("To gain more,", advice)
 
     def _label(self, row: TrainingGainRow) -> str:
-        """Return the name of a row's cell for the chart of gains."""
+        """Return the label of a row's curse and party in the chart of the trained agent's gains."""
         name = ", ".join(filter(None, [row.cell.curse, cell_name(row.cell, self.differences)]))
         return f"{name} (held out)" if row.held_out else name
 

@@ -56,7 +56,8 @@ def tune(
         scenario: A built-in curse's name, a file, or a `Scenario`.
         vary: Ranges such as "cards.*.actions.move.cost=1..4", in which each value moves by itself. By default the
             costs in the user's own files may change.
-        target: A win rate or a band of them. A mapping, or texts such as "easy=0.8", give targets for some cells.
+        target: A win rate or a band of them. A mapping, or texts such as "easy=0.8", give targets for particular player
+            counts or modes.
         tolerance: How far from a single target rate is near enough.
         goal: Goals in words, such as "margin 10 to 20". With no `target` or `goal`, the curse's `checks` are used.
         exclude: Globs for values that must stay as they are.

@@ -1,6 +1,6 @@
 """The balance targets that no card be useless ("dead") or overpowered ("dominant").
 
-Cards are judged as `cards --scale margin` judges them.
+A card counts as either if the command `cards --scale margin` would flag it so.
 """
 
 import math
@@ -21,7 +21,8 @@ from sim7c.studies.tune.editions import Edition
 from sim7c.studies.tune.figures import Band, Figure, GoalRow, MarginFigure, UndirectedFigure
 
 _MOST_GAMES = 600  # the most games played at each handicap (strain) when measuring what the cards are worth
-# The uses per game that tuning aims at for an unused card. It is well above the limit, so chance cannot undo it.
+# The uses per game that the balancer aims at for an unused card. It is well above the threshold for "unused", so chance
+# cannot undo it.
 _IN_USE = 3 * SELDOM
 
 
@@ -79,7 +80,7 @@ class CardVerdict(NamedTuple):
 def judge_cards(goal: Goal, cell: CellSpec, edition: Edition, games: int = _MOST_GAMES) -> CardVerdict:
     """Find the cards that break a balance target (`goal`) by being useless or overpowered.
 
-    The user's own cards are valued, or all cards if the user has none. `edition` is the edited scenario to judge.
+    The user's own cards are valued, or all cards if the user has none. `edition` is the edited scenario to check.
     """
     edited, budget = cell._replace(scenario=edition.variant(cell).scenario), Budget(min(games, _MOST_GAMES))
     valuation = Valuation(edited, subjects_of(edited, own_cards(edited.scenario) or None), edition.scale, [budget])

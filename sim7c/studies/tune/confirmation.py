@@ -29,7 +29,7 @@ class TunedGoalRow(GoalRow):
 
 
 class TunedCellRow(WinRateRow):
-    """A cell's win rate after tuning, with its target, and its win rate before the edits."""
+    """The win rate at one player count, mode and agent after the balancing edits, with its target and its old value."""
 
     target_low: float
     target_high: float

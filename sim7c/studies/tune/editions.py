@@ -1,10 +1,10 @@
-"""The scenario with one set of edits (an edition), and the way through the curse on which a tuning plays it.
+"""The scenario with one set of balancing edits (an edition), and the route through the curse on which it is played.
 
-A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
-Choosing one takes seconds, so all the sets of edits use a way that was chosen earlier. An edit could then seem to make
-the game harder merely because the party keeps to a path that it ought to leave. The best edits are therefore checked on
-a way that is chosen afresh. If they fail there, the search is repeated on that way, with the earlier ways as
-alternatives.
+A route is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+Choosing one takes seconds, so all the sets of edits use a route that was chosen earlier. An edit could then seem to
+make the game harder merely because the party keeps to a path that it ought to leave. The best edits are therefore
+checked on a route that is chosen afresh. If they fail there, the search is repeated on that route, with the earlier
+routes as alternatives.
 """
 
 from collections.abc import Mapping
@@ -23,11 +23,11 @@ class Edition:
     """The scenario with one set of edits applied, which can be played at any player count, mode and agent.
 
     Attributes:
-        scale: Finds the margins. Its `runner` plays all of the edition's games.
+        scale: Finds the handicaps that give a 50% win rate. Its `runner` plays all of the edition's games.
         edits: The edits, as overrides.
         edits_by_players: For each player count that has been tuned already, the overrides to use instead of `edits`.
-        ways_of: Each set of edits for which a way was chosen. The party takes the last one's way, unless that of an
-            earlier one wins significantly more. By default it takes the way of the unedited scenario.
+        ways_of: Each set of edits for which a route was chosen. The party takes the last one's route, unless that of an
+            earlier one wins significantly more. By default it takes the route of the unedited scenario.
     """
 
     scale: Margins
@@ -39,7 +39,7 @@ class Edition:
     _on_its_way: dict[Variant, Variant] = field(default_factory=dict, compare=False)
 
     def variant(self, cell: CellSpec, *more_edits: str) -> Variant:
-        """Return this edited scenario as a variant for one player count, mode and agent, with any further edits."""
+        """Return this edited scenario ready to play at one player count, mode and agent, with any further edits."""
         variant = Variant(cell, self.edits_by_players.get(cell.players, self.edits))
         if variant not in self._on_its_way:
             *earlier, latest = (Variant(cell, edits).edited_cell for edits in self.ways_of)

@@ -29,7 +29,9 @@ class Band(NamedTuple):
 
     low: float
     high: float
-    tolerance: float  # half of the target range's width; if an end is infinite, the smallest distance that matters
+    # The unit in which a value's distance from the target range is measured. It is half of the range's width. If one
+    # end is infinite, it is instead how far inside the other end a value must lie to count as ideal.
+    tolerance: float
 
     def miss(self, value: float) -> float:
         """Return how far a value is from the target: 0 at the range's centre, 1 at its edge, and more outside it."""
@@ -161,9 +163,10 @@ class UndirectedFigure(Figure):
 
 @dataclass(frozen=True)
 class LossShare(UndirectedFigure):
-    """A measure of how concentrated the losses are: the largest share at one stage or terrain, or the early share."""
+    """A measure of how concentrated the losses are: the largest share at one goal or terrain, or the early share."""
 
-    # How losses are grouped: "stage", "terrain", or "early" for those before half of the curse's steps are done.
+    # How losses are grouped: "stage" (by the number of goals completed), "terrain", or "early" for those before half of
+    # the curse's goals are done.
     where: str
 
     name = "share of losses"

@@ -1,8 +1,8 @@
-"""Guessing what each value that a tuning may change does to the chance to win, before any edit of it is played.
+"""Guessing how each adjustable value of a scenario affects the chance to win, before any edit of it is played.
 
-A cost or a need takes its guess from the estimates that `explain` publishes. Those need both wins and losses, so they
-are made from the first best set of edits that has enough of each, which is usually the unedited game. Until then, and
-for any other value of an action, the guess follows from how often the action is taken.
+An action's cost or required successes take their guesses from the estimates that `explain` publishes. Those need both
+wins and losses, so they are made from the first best set of edits that has enough of each, which is usually the
+unedited game. Until then, and for any other value of an action, the guess follows from how often the action is taken.
 """
 
 from collections import defaultdict
@@ -23,7 +23,7 @@ _CARDS_PER_STEP = {"need": 1.2, "failure": 0.3}
 
 
 class Guesses:
-    """Rough predictions of how each value that a tuning may edit changes the win rate. They pick the edits to try."""
+    """Rough predictions of how each adjustable value changes the win rate, used to pick the edits to try."""
 
     def __init__(self, race: Race) -> None:
         self._race = race
@@ -31,7 +31,7 @@ class Guesses:
         self._estimates = defaultdict[tuple[str, object], float](float)
 
     def effects(self) -> list[float]:
-        """Return for each of the race's adjustable values how much adding 1 to it may lower the log-odds of a win."""
+        """Return for each value that the search may edit how much adding 1 to it may lower the log-odds of a win."""
         if not self._estimates:
             self._estimate()
         one_card = self._effects_of_one_card()

@@ -1,4 +1,4 @@
-"""The values that a tuning may change, and the edits that change them."""
+"""The values of a scenario that the automatic balancer may change, and the edits that change them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -52,7 +52,7 @@ Steps = tuple[int, ...]
 
 
 class Knob(NamedTuple):
-    """One adjustable input of the tuning: game values that move together, and the amounts that may be added to them.
+    """One adjustable input of the balancer: game values that move together, and the amounts that may be added to them.
 
     The amounts, called steps, are those allowed at one player count.
     """

@@ -27,7 +27,8 @@ _MOST_ACTIONS = 1_000_000
 _MOST_GAMES = 2_000_000
 # The search checks whether it must stop after about this many games, or after one set of edits if that plays more.
 _GAMES_BETWEEN_CHECKS = 2000
-# Dealing a game, building a variant, and each card of that variant take about as long as this many actions.
+# The time to deal a game, to build an edited version of the game, and to build each card of it. Each is given as the
+# number of actions that could be played in that time.
 _DEALING, _BUILDING, _BUILDING_A_CARD = 4, 4000, 220
 
 
@@ -112,7 +113,8 @@ class Race:
     def leader(self) -> Steps:
         """Return the smallest set of edits that meets the targets, or else the one that comes closest.
 
-        Closeness is judged with one standard error added, which counts against sets that have played few games.
+        One standard error is added to each set's distance from the targets, which counts against sets that have played
+        few games.
         """
         return self.winner() or min(self.games, key=lambda candidate: self.miss(candidate, 1))
 

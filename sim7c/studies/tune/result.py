@@ -30,7 +30,8 @@ class TuneResult(StudyResult):
     Besides the usual files, `save` can write the edits as an overlay (.toml).
 
     Attributes:
-        cells: The win rate of each cell before and after the edits. `summary` gives them as a DataFrame.
+        cells: The win rate at each player count, mode and agent before and after the edits. `summary` gives them as a
+            DataFrame.
         edits: A row for each changed value.
         goals: A row for each balance target (goal) at each player count, mode and agent.
         changes: The new number, or list of numbers, for each path. If a goal is not met, these are the closest found.

@@ -38,7 +38,7 @@ class Aims:
 
     @property
     def cells(self) -> list[CellSpec]:
-        """Every combination of curse, player count, mode and agent that must be played to judge the balance targets."""
+        """Every combination of curse, player count, mode and agent that must be played to check the balance targets."""
         compared = [figure.fewest for figure in self.figures if isinstance(figure, MarginGap)]
         cells = [*compared, *(figure.cell for figure in self.figures), *(cell for _, cell in self.card_goals)]
         return list({cell.key: cell for cell in cells}.values())
@@ -52,7 +52,7 @@ def own_checks(scenario: Scenario) -> list[str]:
 def aims_of(cells: Sequence[CellSpec], goals: Iterable[str], target: WinRateTarget | None, tolerance: float) -> Aims:
     """Parse the balance targets, given in words (`goals`) and as a win rate (`target`), into quantities to measure.
 
-    A target applies to `cells`, unless it names its own players, mode or agent.
+    A target applies to the player counts, modes and agents in `cells`, unless it names its own players, mode or agent.
     """
     if not (isinstance(tolerance, Real) and NARROWEST_RATE <= tolerance <= 0.5):
         raise InputError(f"tolerance: must be from {NARROWEST_RATE} to 0.5, not {tolerance} (0.02 is 2 points)")
@@ -76,14 +76,14 @@ def aims_of(cells: Sequence[CellSpec], goals: Iterable[str], target: WinRateTarg
 
 
 def fit_budget(session: StudySession, aims: Aims) -> Budget:
-    """Raise the session's default number of games to what the narrowest target range needs, and return its budget."""
+    """Raise the call's default number of games to what the narrowest target range needs, and return its budget."""
     if has_default_budget(session):
         session.budget = Budget(max([session.budget.games, *(figure.games for figure in aims.figures)]))
     return session.budget
 
 
 def _cells_with(cells: Sequence[CellSpec], players: Sequence[int], mode: str, agents: Sequence[str]) -> list[CellSpec]:
-    """Return the cells with these player counts, mode and agents. Any of them that is empty is taken from `cells`."""
+    """Return each combination of these player counts, mode and agents. Any that is empty is taken from `cells`."""
     return grid(
         [cells[0].scenario],
         players=list(players or dict.fromkeys(cell.players for cell in cells)),

@@ -31,10 +31,11 @@ class Tuner:
         choices: The best edits found, and a second choice in case fresh games do not confirm them.
         exhaustive: Whether every smaller set of edits was played.
         stopped: Whether `must_stop`, which is asked between games, ended the search.
-        out_of_reach: The goal and cell of each figure that no edits were found to meet, even by itself.
+        out_of_reach: The target, player count, mode and agent of each figure that no edits were found to meet, even by
+            itself.
         races: The records of the searches that aimed at all of the goals together.
-        ways_of: Each set of edits for which a way has been chosen; see `Edition`. It may be extended before `run` is
-            called again.
+        ways_of: Each set of edits for which the party's route has been chosen; see `Edition`. It may be extended before
+            `run` is called again.
     """
 
     def __init__(

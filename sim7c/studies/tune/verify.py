@@ -22,7 +22,7 @@ class VerifyResult(StudyResult):
     """The result of `verify`.
 
     Attributes:
-        goals: A row for each check in each cell. `summary` gives them as a DataFrame.
+        goals: A row for each balance target at each player count, mode and agent. `summary` gives them as a DataFrame.
         ok: Whether every check is met.
     """
 
@@ -57,7 +57,7 @@ def verify(
             each interval about half as wide as its target range.
 
     Returns:
-        The figure and the verdict for each goal in each cell.
+        The figure and the verdict for each goal at each player count, mode and agent.
 
     Example:
         >>> sim7c.verify("first-island", goal="stalls at most 5%", games=100).ok

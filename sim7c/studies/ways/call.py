@@ -72,7 +72,8 @@ def ways(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayO
         scenario: A built-in curse's name, a file, or a `Scenario`.
         out: One or more files to save the result to.
         **options: The shared options; see docs/api.md. Each way plays `games` games (400 by default), and about a
-            third as many at each strain of the search for its margin. `precision` applies to the win rates.
+            third as many at each handicap that is tried in the search for a 50% win rate. `precision` applies to the
+            win rates.
 
     Returns:
         The distinct ways with their win rates and margins, and the gain of each detour. Giving a way's `route` and

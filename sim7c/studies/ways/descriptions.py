@@ -29,8 +29,8 @@ def descriptions(ways: Sequence[Way], places: Places) -> dict[Way, str]:
     found, latest = dict[Way, str](), dict[tuple[str, ...], Way]()
     for way in dict.fromkeys(ways):
         goals, path = (*_order(way, ways, places), *_goals(way, ways, places)), tuple(_path(way, ways, places))
-        # Plans with the same key would read alike, and get a further phrase. The chosen plan's key leaves out its path,
-        # since a plan whose path gets no phrase is understood to share it.
+        # Routes with the same key would get the same description, so they get a further phrase. The chosen route's key
+        # leaves out its path, since a route whose path is not described is understood to share it.
         key = goals if way == ways[0] else goals + path
         difference = [_first_difference(way, latest[key], places)] if key in latest else []
         found[way], latest[key] = ", ".join([*goals, *path, *difference]) or "straight to the goals", way
@@ -51,7 +51,7 @@ def landmarks(numbers: Sequence[str], places: Places) -> list[str]:
 
 
 def _order(way: Way, ways: Sequence[Way], places: Places) -> Iterator[str]:
-    """Yield a phrase such as `north first` on the order of a plan's destinations, if the plans differ in that."""
+    """Yield a phrase such as `north first` on the order of a route's destinations, if the routes differ in that."""
     visits = {other: places.destinations(other) for other in ways}
     shared = set.intersection(*map(set, visits.values()))
     orders = {other: [number for number in own if number in shared] for other, own in visits.items()}
@@ -79,7 +79,7 @@ def _goals(way: Way, ways: Sequence[Way], places: Places) -> Iterator[str]:
 
 
 def _path(way: Way, ways: Sequence[Way], places: Places) -> Iterator[str]:
-    """Yield phrases on the terrains and items that set a way's path apart from that of the first of the `ways`."""
+    """Yield phrases on the terrains and items that set one route through the curse apart from the first of `ways`."""
     chosen, goals = ways[0], {number for other in (ways[0], way) for number in places.goal_terrains(other)}
     others = [other for other in ways if other != chosen] if way == chosen else [chosen]
     common = set(way.terrains).intersection(*(other.terrains for other in others)) if others else way.terrains[:1]
@@ -95,7 +95,7 @@ def _path(way: Way, ways: Sequence[Way], places: Places) -> Iterator[str]:
 
 
 def _first_difference(way: Way, other: Way, places: Places) -> str:
-    """Return a phrase on the first goal or terrain in which two plans differ.
+    """Return a phrase on the first goal or terrain in which two routes through the curse differ.
 
     It tells apart two plans that would otherwise have the same description.
     """

@@ -23,7 +23,7 @@ R = TypeVar("R", bound=WayRow)
 
 
 def chosen_and_spread(rows: Sequence[WayRow]) -> Iterator[Finding]:
-    """Yield a finding that describes the chosen way, and one on the range of the win rates if there are other ways."""
+    """Yield a finding on the party's chosen route through the curse, and one on the range of all routes' win rates."""
     chosen, best, worst = _chosen(rows), rows[0], rows[-1]
     yield Finding("The chosen way:", f"{chosen.description}. It wins {value_text(chosen.win_rate)} of its games.")
     if len(rows) > 1:
@@ -88,7 +88,7 @@ def _about_branches(comparison: WayComparison, places: Places) -> Iterator[Findi
 
 
 def _about_option(kind: str, name: str, rows: Sequence[ComparedWayRow]) -> Finding:
-    """Return a finding on whether an ending or a branch is worth taking, given the ways that take it."""
+    """Return a finding on whether an ending or a branch of the map is worth taking, given the routes that take it."""
     best, subject = _best(rows), "An ending" if kind == "ending" else "A branch"
     return Finding(
         f"{subject} that is never worth taking:" if all(map(_is_worse, rows)) else f"{subject} that may be as good:",

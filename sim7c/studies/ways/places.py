@@ -52,7 +52,7 @@ class Places:
         return bool(self.item_at(number)), sum(len(self._cards[name].actions) for name in self._cards_at(number))
 
     def goal_terrains(self, way: Way) -> list[str]:
-        """Return the terrain of each of a way's goals. A goal with no fixed place is done on the terrain before it."""
+        """Return the terrain of each goal on a route. A goal with no fixed place is done on the terrain before it."""
         here, found = self._start, []
         for entry in way.entries:
             if "." in entry:
@@ -63,7 +63,7 @@ class Places:
         return found
 
     def destinations(self, way: Way) -> list[str]:
-        """Return the terrains to which a way travels for its goals, in the order of the first goal on each."""
+        """Return the terrains to which a party on this route travels for its goals, in the order of those goals."""
         return [number for number in dict.fromkeys(self.goal_terrains(way)) if number != self._start]
 
     def direction(self, number: str) -> str:

@@ -11,7 +11,7 @@ from sim7c.tables.ways import Way
 
 
 class WayRow(CellRow):
-    """One way through a cell's curses, with its win rate."""
+    """One route through the curses, with its win rate at one player count, mode and agent."""
 
     name: str
     description: str
@@ -43,10 +43,11 @@ class DetourRow(CellRow):
 
     target: str  # the number of the terrain that a side trip visits, or an optional action written `card.action`
     name: str
-    planned: bool  # whether the party's chosen plan includes this detour
+    planned: bool  # whether the party's chosen route includes this detour
     gain: Estimate
     margin_gain: Estimate
-    counter: str | None  # the clock in whose ticks `margin_gain` is given, if any
+    # The deadline counter in whose steps `margin_gain` is measured, or None if that is measured in forced discards.
+    counter: str | None
 
 
 class WayNames:

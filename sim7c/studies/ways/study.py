@@ -22,7 +22,7 @@ _LEAST_MARGIN_GAMES, _MOST_MARGIN_GAMES = 100, 2500
 
 @dataclass(frozen=True)
 class WayComparison:
-    """What the games show about one cell's ways.
+    """What the games show about the different ways through a curse, for one player count, mode and agent.
 
     A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
 
@@ -70,7 +70,8 @@ def compare_ways(session: StudySession, cell: CellSpec, names: WayNames) -> WayC
 
     runner, margins = session.runner, Margins(session.runner).on_the_limit([cell])
     tallies = dict(zip(variants, runner.play(variants.values(), session.budget), strict=True))
-    # Make the table rows now, because the later search for margins may add games to the counts that they are read from.
+    # Make the table rows now, because the later search for the handicap that gives a 50% win rate may add games to the
+    # counts that they are read from.
     rows = way_rows(cell, ways, tallies, names)
     games = session.budget.most_games
     budget = Budget(min(games, max(games // 3, _LEAST_MARGIN_GAMES), _MOST_MARGIN_GAMES))

@@ -1,4 +1,4 @@
-"""Works out what the map editor draws: the squares, the gaps between them, and the list of what lies on one place."""
+"""Works out what the map editor shows: the squares, the gaps between them, and the cards on the chosen square."""
 
 import re
 from collections.abc import Collection, Mapping

@@ -44,7 +44,7 @@ class CardField(NamedTuple):
     control: Control
     kinds: Collection[str] = KINDS.keys()  # The kinds of card that show the field.
     hint: str = ""
-    rare: bool = False  # Whether the field is folded away.
+    rare: bool = False  # Whether the field is rarely used, and so is hidden in a collapsed section.
 
 
 CARD_FIELDS = (
@@ -94,7 +94,8 @@ ACTION_FIELDS = (
     CardField("everyone", "Everyone must take part", "flag", rare=True),
     CardField("alone", "Nobody may help", "flag", rare=True),
 )
-# A real card that replaces an invented one keeps these, because they fix its place on the map or in the deck.
+# The keys that a real card inherits from the invented card that it replaces. They fix its place on the map or in the
+# deck.
 _PLACEMENT_KEYS = (
     "kind", "number", "color", "copies", "area", "face", "owner", "arrows", "events", "wind", "flow", "tags",
     "hunting_ground", "companion",
@@ -159,7 +160,10 @@ def typed_action(action_id: str, action: Entry) -> dict[str, Any]:
 
 
 def only_placement(card: Entry) -> Entry:
-    """Return an invented card without its text, ready for the real one. The actions keep their IDs and types."""
+    """Return a copy of an invented card without its rules, for the user to type in those of the real card.
+
+    The copy keeps the card's place on the map or in the deck, and the IDs and types of its actions.
+    """
     actions = {name: {"type": action.get("type", "")} for name, action in card.get("actions", {}).items()}
     return {key: card[key] for key in _PLACEMENT_KEYS if key in card} | {"actions": actions}
 
@@ -213,7 +217,7 @@ def read_card(typed: dict[str, Any], actions: list[dict[str, Any]], original: En
 
 
 def faults_in(message: str, card_id: str) -> dict[tuple[str, ...], str]:
-    """Sort the lines of the engine's error by the value of this card that each names. The others get the empty key."""
+    """Group the lines of a validation error by the field of this card that each names. Other lines get an empty key."""
     faults: dict[tuple[str, ...], str] = {}
     own = re.compile(rf'.*(?:^|: ){re.escape(dotted("cards", card_id))}((?:\.(?:"[^"]*"|[\w -]+))*): (.*)')
     for line in message.splitlines():
@@ -246,7 +250,7 @@ def _typed(field: CardField, value: Any) -> Any:
 
 
 def _read(field: CardField, typed: Any) -> Any:
-    """Convert one field's value. Ranges are left to the engine, so that it refuses a value and none is changed."""
+    """Parse what is typed in one field. A number out of range is kept, so that the scenario's validation reports it."""
     if field.control in ("flag", "one"):
         return typed
     if field.control == "text":

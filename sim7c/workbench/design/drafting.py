@@ -48,7 +48,7 @@ def enters_an_entry(edit: DraftEdit) -> bool:
 
 
 def texts_of(design: CurseDesign) -> dict[str, str]:
-    """Return the text that an edit records as `before` for each card, area and curse and each value, by dotted path."""
+    """Return the display text of every card, area, curse and value by its dotted path, for an edit's `before` field."""
     texts = {}
     for section in _SECTIONS:
         for name, entry in design.content[section].items():
@@ -87,7 +87,7 @@ def _edits_of(keys: Keys, original: Entry | None, entry: Entry | None, *, whole:
 
 
 def _values(entry: Entry) -> Iterator[tuple[Keys, Any]]:
-    """Yield each value of a card, area or curse with its keys. Actions are entered, and other tables are not."""
+    """Yield each value of a card, area or curse with its keys, including those nested in `actions` and `explore`."""
     for key, value in entry.items():
         if key == "actions":
             for name, action in value.items():

@@ -58,7 +58,7 @@ class EditedScenario:
 
     @property
     def only_amounts_differ(self) -> bool:
-        """Whether the edits change nothing but the cards to draw and the successes needed for actions."""
+        """Whether the edits change only how many cards actions draw and how many successes they need."""
         return all(edit.path.endswith((".cost", ".need")) for edit in self.edits)
 
     @cached_property
@@ -68,7 +68,7 @@ class EditedScenario:
 
     @cached_property
     def sites(self) -> list[dict[str, Any]]:
-        """The table of the map alone."""
+        """The table from `sim7c.catalogue` that lists the map's terrains and obstacles."""
         return sim7c.catalogue(self.scenario, topics="map").rows["map"]
 
     @cached_property
@@ -98,7 +98,7 @@ class EditedScenario:
 
     @cached_property
     def outline(self) -> object:
-        """A value that differs between two versions if their maps, their starts or their routes do."""
+        """A value that changes if an edit alters the map, the set of cards or actions, the start or the routes."""
         content = self.scenario.content
         cards = {name: (card.key, card.arrows, card.events, *card.actions) for name, card in content.cards.items()}
         return cards, [(curse.start, curse.route, curse.avoid) for curse in content.curses.values()]

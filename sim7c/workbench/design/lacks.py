@@ -11,13 +11,13 @@ from sim7c.workbench.design.card_fields import cause_of
 from sim7c.workbench.design.map_edits import arrows_of
 from sim7c.workbench.design.model import MAP_KINDS, CurseDesign, number_of, phrases_of
 
-# With a finding of one of these kinds, no game can be won.
+# The kinds of problem reported by `sim7c.check` that make a curse impossible to win.
 _FATAL_KINDS = ("unreachable goal", "unreachable waypoint", "cut off")
 _MAX_NAMED = 6
 
 
 class Lack(NamedTuple):
-    """One thing that a curse lacks, or one likely mistake in it."""
+    """A message for the designer about something that a curse lacks, or about a likely mistake in it."""
 
     text: str
     fatal: bool = False  # Whether no game can be won until it is put right.
@@ -88,9 +88,9 @@ def _stranded(design: CurseDesign, own: list[str]) -> Iterator[Lack]:
 
 
 def _never_taken(design: CurseDesign, own: list[str]) -> Iterator[Lack]:
-    """Find the user's numbered cards that no terrain lays and no effect takes."""
+    """Find the user's numbered cards that can never enter play, because no terrain and no effect brings them in."""
     if any(card.get("banners") for card in design.cards.values()):
-        return  # A banner can lead to a number that no effect names.
+        return  # A card's banner can change which number an effect takes, so any card might be reachable.
     mentioned = _mentioned_numbers(design)
     for card_id in own:
         card = design.cards[card_id]
@@ -115,7 +115,7 @@ def _perishable(design: CurseDesign, own: list[str]) -> Iterator[Lack]:
 
 
 def _missing_parts(design: CurseDesign, own: list[str]) -> Iterator[Lack]:
-    """Suggest the parts that nearly every curse has."""
+    """Suggest the ingredients that nearly every curse has and that this one lacks."""
     cards = [design.cards[card_id] for card_id in own]
     phrases = " ".join(phrase for card in cards for phrase in phrases_of(card))
     if len(design.places) < 2:

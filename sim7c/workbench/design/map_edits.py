@@ -131,7 +131,8 @@ def put_card(design: CurseDesign, card_id: str, card: Entry, *, laid_on: str = "
     number, old_number = number_of(card), number_of(old)
     if number and old_number and not design.numbered(old_number):
         _renumber(design, old_number, number)
-    if not (card.get("wind") or card.get("flow")):  # The wind and the current carry a party one way.
+    # The wind and the current carry a party in one direction only, so they get no arrow back.
+    if not (card.get("wind") or card.get("flow")):
         _mirror_arrows(design, number, old.get("arrows", {}), card.get("arrows", {}))
     if laid_on and number and card["kind"] in ("permanent", "weather"):
         terrain = design.map_card(laid_on)

@@ -13,7 +13,7 @@ PhraseKind = Literal["effect", "condition", "lasting"]
 
 
 class Form(NamedTuple):
-    """One way to write a phrase.
+    """The template for one effect or condition that can be written on a card, with its explanation.
 
     Attributes:
         pattern: The phrase. Its slots are N (a number), CARD (a card number), NAME (a word) and TYPES (action types).
@@ -120,7 +120,8 @@ _JOINED_LASTING = (
 )
 _SLOTS = {"N": "[0-9]+", "CARD": "(?:white )?[0-9]+", "NAME": r"[^\s:;<>=]+", "TYPES": "[^:]+"}
 _SLOT = re.compile(r"\b(NAME|N|CARD|TYPES)\b")
-_EVERY_CARD = ("take CARD", "holding CARD")  # The list offers these once for each card number.
+# The effects and conditions that the editor's drop-down list repeats for every card number.
+_EVERY_CARD = ("take CARD", "holding CARD")
 
 
 def choices(kind: PhraseKind, design: CurseDesign) -> dict[str, str]:
@@ -161,7 +162,10 @@ def meaning(kind: PhraseKind, phrase: str, names: Mapping[str, str]) -> str:
 
 
 def as_phrase(kind: PhraseKind, typed: str) -> str:
-    """Return the phrase for text that is written as `meaning` would explain it. Any other text is returned as it is."""
+    """Convert a plain-language explanation of an effect or condition back to the syntax of scenario files.
+
+    This is the inverse of `meaning`. Any other text is returned as it is.
+    """
     words = " ".join(typed.split()).rstrip(".")
     if kind != "lasting":
         return _unexplained(EFFECTS if kind == "effect" else CONDITIONS, words) or typed
@@ -176,7 +180,10 @@ def as_phrase(kind: PhraseKind, typed: str) -> str:
 
 
 def _unexplained(forms: tuple[Form, ...], words: str) -> str:
-    """Return the phrase of the first form whose meaning matches the words, or "" if none does or they are a phrase."""
+    """Convert a plain-language explanation to the syntax of scenario files, using the first template that matches.
+
+    The result is "" if no template matches, or if the words are in that syntax already.
+    """
     if any(re.fullmatch(_expression(form.pattern), words) for form in forms):
         return ""
     for form in forms:
@@ -236,7 +243,7 @@ def _lasting(text: str, names: Mapping[str, str]) -> str:
 
 
 def _filled(forms: tuple[Form, ...], text: str, names: Mapping[str, str]) -> str:
-    """Return the meaning of the first form that matches the text, with its slots filled, or else the text itself."""
+    """Explain an effect or condition with the first template that matches it. If none does, return the text itself."""
     for form in forms:
         if found := re.fullmatch(_expression(form.pattern), text):
             slots = found.groupdict()
@@ -250,6 +257,6 @@ def _filled(forms: tuple[Form, ...], text: str, names: Mapping[str, str]) -> str
 
 
 def _expression(pattern: str) -> str:
-    """Return the regular expression for a form's pattern. It also accepts `card`, `success` and `seven`."""
+    """Return the regular expression for an effect's template. It accepts singular nouns, such as `card`, too."""
     literal = re.sub("(?<=card)s|(?<=success)es$|(?<=seven)s", r"(?:\g<0>)?", pattern.replace("+", r"\+"))
     return _SLOT.sub(lambda slot: f"(?P<{slot[0]}>{_SLOTS[slot[0]]})", literal)

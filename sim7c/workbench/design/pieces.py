@@ -23,7 +23,10 @@ def starting_entry(name: str) -> Entry:
 
 
 def offered(design: CurseDesign) -> dict[str, Entry]:
-    """Return the pieces that this scenario can use, by name. Of two with one name, the first that fits is offered."""
+    """Return the ready-made groups of cards, such as a hunting ground, that can be added to this map, by name.
+
+    If two have the same name, the first that suits the scenario is returned.
+    """
     numbers, found = design.names_by_number(), dict[str, Entry]()
     for piece in _data()["pieces"]:
         if all(number in numbers for number in piece.get("uses", ())):
@@ -32,7 +35,7 @@ def offered(design: CurseDesign) -> dict[str, Entry]:
 
 
 def add_piece(design: CurseDesign, name: str, number: str) -> None:
-    """Add a piece's cards, under free numbers.
+    """Add a ready-made group of cards, such as a hunting ground, and give them card numbers that are not in use.
 
     Its first card is laid with the terrain that has this number, unless the piece is taken at the start of the game.
     """

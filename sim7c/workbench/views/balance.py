@@ -1,4 +1,4 @@
-"""The Balance view, which tunes a curse to the designer's goals and estimates what each card is worth."""
+"""The Balance view, which adjusts a curse to meet the designer's targets and estimates what each card is worth."""
 
 from typing_extensions import override
 
@@ -10,7 +10,7 @@ from sim7c.workbench.views.tuning import TuningPanel
 
 
 class BalanceView(View):
-    """Shows the tuning panel and the price list.
+    """Shows the panel that searches for balancing edits, and the list of what each card is worth.
 
     Both calculations are slow, so each starts only when its button is pressed, and continues while other views are
     shown.

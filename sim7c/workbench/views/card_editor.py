@@ -1,4 +1,4 @@
-"""The dialog in which the user makes a new card or changes any card, beside a drawing of that card."""
+"""The dialog in which the user makes a new card or changes any card, beside a preview of that card."""
 
 import asyncio
 import copy
@@ -103,7 +103,7 @@ class CardEditor:
         self._changed()
 
     def _suit_the_kind(self) -> None:
-        """Fill in the fields that the chosen kind of card must have, and take back a suggested number that it lacks."""
+        """Fill in defaults for the chosen kind of card, and clear the suggested number if that kind needs none."""
         controls = self._fields.controls
         kind, number = controls["kind"].value, controls["number"]
         if kind == "item" and controls["durability"].value == "0":
@@ -136,7 +136,7 @@ class CardEditor:
         return phrases.meaning(kind, phrase, self._names)
 
     def _notes(self, card: Entry) -> list[str]:
-        """Return the short facts that the foot of the drawn card shows."""
+        """Return the short facts that are printed at the foot of the card's preview."""
         area, copies = card.get("area"), card.get("copies", 1)
         notes = [f"Area: {self._design.areas[area]['name'] or area}"] if area else []
         notes += [f"With {number} {self._names.get(number, '')}" for number in card.get("events", ())]

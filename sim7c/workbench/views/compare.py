@@ -27,7 +27,9 @@ class CompareView(View):
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self._files = self.workspace.folders.scenario_files(self.workspace.state.uploads)[:_MAX_FILES_OFFERED]
-        self._visit = object()  # Files that are not open are not watched, so they are read again on each visit.
+        # A token that is new on each visit to the view. It makes the view reread files that are not open, since those
+        # are not watched for changes.
+        self._visit = object()
         self._ticked: list[str] = []
         with panel("Answer", classes="wide"):
             self._answer = Fragment(name="answer")

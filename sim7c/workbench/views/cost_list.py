@@ -25,7 +25,7 @@ class CostList(Component):
 
     @property
     def free(self) -> dict[str, Cost]:
-        """The costs that a tuning may change, under their dotted paths."""
+        """The action costs that the automatic balancer may change, under their dotted paths."""
         return {path: self.costs[path] for path, ticked in self._listed().items() if ticked}
 
     @override
@@ -40,7 +40,7 @@ class CostList(Component):
 
     @property
     def _choices(self) -> dict[str, bool]:
-        """Whether each cost that the user has ticked or unticked may change."""
+        """For each action cost that the user has ticked or unticked, whether the automatic balancer may change it."""
         return cast("dict[str, bool]", self.workspace.form_values.setdefault("free costs", {}))
 
     def _listed(self) -> dict[str, bool]:

@@ -54,7 +54,8 @@ class EditResults(Component):
             description, lambda actions, _: context.go("replay", actions=actions), name="survival"
         )
         self._way_note = Fragment(self._keep_earlier_way, name="way note")
-        self._earlier_way: ChosenWay | None = None  # The way that the note offers to pin.
+        # The party's route before the edits, which a note on the page offers to restore.
+        self._earlier_way: ChosenWay | None = None
         self._status = JobStatus(self)
 
     @override
@@ -80,17 +81,19 @@ class EditResults(Component):
         questions, draft = self.questions, self.workspace.draft
         edits, baseline = draft.edits, draft.baseline
         if edited is not self._last_played and edited.outline != self._last_played.outline:
-            self.workspace.held_way = HeldWay(self.workspace.jobs)  # The earlier way does not fit this map.
+            # Forget the party's earlier route, which does not fit this map.
+            self.workspace.held_way = HeldWay(self.workspace.jobs)
         self._last_played = edited
         comparable = bool(baseline) or not is_unfinished(self.opened.check)
         specs = {}
         if comparable and edits != baseline:
-            # The comparison of win rates holds the baseline's way, so it need not wait for the search in the run.
+            # The comparison of win rates reuses the party's route in the unedited curse, so it need not wait for the
+            # search for a new route.
             specs = {"baseline": questions.cell(baseline), "rate": questions.difference(edits, baseline)}
         specs |= {"now": questions.cell(edits), "costs": questions.costs(edits)}
         if "rate" in specs:
             specs["margin"] = questions.margin_difference(edits, baseline)
-        else:  # A young curse is always won, so only the cards to spare show how it grows harder.
+        else:  # A curse that has just been begun is always won, so only its cards to spare show how it grows harder.
             specs["spare"] = questions.margin(edits)
         versions = {
             name: questions.difference(version, baseline, f"Version {name}")
@@ -143,7 +146,7 @@ class EditResults(Component):
                 self.workspace.warn(str(error))
 
     def _show_curves(self, now: CellFigures | None, baseline: Job | None) -> None:
-        """Draw the survival curves with and without the edits."""
+        """Plot the survival curves with and without the edits."""
         lines = []
         if baseline and baseline.data:
             lines.append(charts.ChartLine("before", baseline.data.curve, charts.GREY, True))

@@ -32,7 +32,7 @@ _ABOUT = {
 
 
 def _ways_to_save(files: Sequence[Path], *, uploaded: bool) -> dict[str, str]:
-    """Return the ways to save a scenario that has these files of the user's, each with the ending of its name."""
+    """Return the options for saving a scenario that has these files of the user's, each with its file extension."""
     if len(files) == 1 and files[0].suffix.lower() in _WORKBOOKS:
         in_place = {} if uploaded else {"own": ""}
         return in_place | {"rows": files[0].suffix.lower(), "overlay": ".toml"}
@@ -141,4 +141,5 @@ class SaveDialog:
         self._dialog.close()
         workspace, forms = self._workspace, self._workspace.form_values
         await workspace.open(str(self._written.path))
-        workspace.form_values |= forms  # It is the same curse, so the tuning's targets and fixed costs still hold.
+        # Keep the forms' values, such as the balance targets, because the saved file is the same curse.
+        workspace.form_values |= forms

@@ -43,7 +43,8 @@ class QuestionDialog(Component):
             self._answer = AnswerBox(name="verdict")
             self._locks = ToggleButtons("Lock", self._set_lock, labelled=False).classes("fill")
             self._fields = Fragment(self._step, name="fields")
-            if question == "craft":  # The lock is that of the action which the item helps, whose numbers come last.
+            # The lock buttons apply to the action that the item helps, so move them down next to that action's numbers.
+            if question == "craft":
                 self._locks.move()
             self._details = Fragment(name="details")
             self._downloads = FoldedDownloads(context)

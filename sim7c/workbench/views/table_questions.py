@@ -111,7 +111,7 @@ def has_crafted_item(table: TrackedGame) -> bool:
 
 
 def end_action(table: TrackedGame) -> None:
-    """Clear the lock, the item and the helpers of the action, so that they are not carried over to the next one."""
+    """Reset the real game's current action: whether it is locked, the item used, and who helps."""
     table.locked = False
     for key in (*_ITEM, "involved"):
         table.numbers.pop(key, None)

@@ -26,7 +26,7 @@ class ShadedMap(Component):
         super().__init__(context)
         self.figures: CellFigures | None = None
         self.picked = ""
-        self.route: list[str] = []  # The numbers of the terrains along the way to draw, in order.
+        self.route: list[str] = []  # The numbers of the terrains along the route that is shown on the map, in order.
         self._shade = "lost"
         self._drawn_for: object = None
         with box("row"):

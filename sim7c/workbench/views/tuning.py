@@ -58,7 +58,7 @@ class TuningPanel(Component):
         best = job.progress.best if job and busy and job.progress else None
         costs = self._costs.costs
         changes = {path: new for path, new in (best["changes"] if best else {}).items() if whole_cost(path) in costs}
-        # A search tunes one player count after another, so only its final result can be said to meet the goals.
+        # The search balances one player count after another, so only its final result can be said to meet the targets.
         self._best.show("best_so_far", [(costs[whole_cost(path)], new) for path, new in changes.items()])
         outcome: TuningOutcome | None = job.data if job and job.succeeded else None
         self._outcome.show("tuning", outcome)

@@ -1,4 +1,4 @@
-"""The panel of the Difficulty view that lists the ways through a curse, and lets the user pin or avoid one."""
+"""The panel of the Difficulty view that lists the routes through a curse, and lets the user force or forbid one."""
 
 from typing_extensions import override
 
@@ -12,7 +12,10 @@ _ABOUT = "The party chose its way in separate trial games, so a rival can be a l
 
 
 class WaysPanel(Component):
-    """Lists the party's way and its rivals. Before each `refresh`, set `ways` to the rows from `sim7c.explain`."""
+    """Lists the party's route through the curse and the alternatives to it.
+
+    Before each `refresh`, set `ways` to the rows of that table from `sim7c.explain`.
+    """
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
@@ -24,12 +27,12 @@ class WaysPanel(Component):
 
     @property
     def shown(self) -> Row | None:
-        """The way to draw on the map: the one that the user picked, or else the party's own."""
+        """The route to show on the map: the one that the user picked, or else the one that the party takes."""
         return max(self.ways, key=lambda way: (way["name"] == self._picked, way["chosen"]), default=None)
 
     @property
     def route(self) -> list[str]:
-        """The terrain numbers along the way to draw."""
+        """The terrain numbers along the route that is shown on the map."""
         return terrains_on(self.shown["route"]) if self.shown else []
 
     @override
