@@ -8,7 +8,7 @@ from sim7c.kernel.legal import list_choices
 from sim7c.kernel.rng import below
 from sim7c.kernel.state import GameState, GameStep
 
-_RESOLUTION = 1 << 30  # Probabilities are drawn as random integers below this number.
+_RESOLUTION = 1 << 30  # A random event is decided by generating a random integer below this number.
 
 
 @kernel

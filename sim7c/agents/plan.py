@@ -221,7 +221,7 @@ class SiteValue(Constant):
     """What an agent knows about one site of the map: the cost of moving, its rewards and the passages to it."""
 
     move_cost: float = 0.0
-    # The usual value of the site's optional actions, net of their cost.
+    # The usual value in cards of the site's optional actions, net of their cost.
     prize: float = 0.0
     # The start of the range in `Plan.edges` of the edges that lead to this site.
     first_edge: I32 = 0

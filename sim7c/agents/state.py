@@ -152,7 +152,7 @@ class Memory(Record):
 
     # The seed of the agent's own stream of random numbers.
     key: I64
-    # How many random numbers the agent has drawn.
+    # How many random numbers the agent has generated.
     rolls: I64
     goals_done: I32
     # A trial game, played to test a choice, stops once this many of the curse's goals are done.

@@ -62,7 +62,8 @@ def measure(game: GameState, condition: ConditionRecord, seats: int, site: int, 
     if test == Test.NEAR:
         return resources_at(game, site) >> condition.subject & 1
     if test == Test.COUNTER:
-        return max(0, game.counters[condition.subject])  # A negative head start can make a counter negative.
+        # A counter can be negative if a handicap below 0 gives the party extra time.
+        return max(0, game.counters[condition.subject])
     if test == Test.SUCCESSES:
         return game.act.successes
     if test == Test.PLAYERS:

@@ -279,7 +279,7 @@ class GameScalars(Record):
     lifted: I32  # a bit mask of the curses that have been lifted
     strain: I32
     counter_floor: I32  # the lowest allowed value of the counter to which the difficulty handicap gives a head start
-    strained_counter: I16  # the counter that has a head start, if any; see clocks.py
+    strained_counter: I16  # the counter to which the difficulty handicap gives a head start, if any; see clocks.py
     stage: I16  # the number (from 1) of the curse's step (goal) that the party reached most recently, or 0
     lasting_count: I16
     experience: I16

@@ -1,6 +1,6 @@
 """The kinds of chart that several studies use: dots with intervals, curves, and heat maps.
 
-Each function returns a `Chart`, which is drawn later. The unit of the estimates decides how its axes are labelled.
+Each function returns a `Chart`, which is plotted later. The unit of the estimates decides how its axes are labelled.
 """
 
 import textwrap
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Tick = int | str
 
 _MOST_TICKS = 12
-_LABEL_WIDTH = 34  # characters in one line of a dot's label
+_LABEL_WIDTH = 34  # the most characters in one line of a label in a dot chart
 
 
 class Dot(NamedTuple):

@@ -29,7 +29,7 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
-    """A chart, which is drawn only when a page or a figure needs it.
+    """A chart, which is plotted only when a page or a figure needs it.
 
     Attributes:
         title: The heading, which also describes the chart to people who cannot see it.
@@ -141,7 +141,7 @@ class CommandList(NamedTuple):
 
 
 class Gallery(NamedTuple):
-    """Charts that an HTML page shows side by side where there is room. Their titles are drawn only if `titled`."""
+    """Charts that an HTML page shows side by side where there is room. Their titles appear only if `titled`."""
 
     charts: Sequence[Chart]
     titled: bool = True

@@ -24,7 +24,7 @@ class MapCard:
     obstacle: bool
     area: str | None
     invented: bool
-    links: dict[str, GridPoint]  # for each neighbour's card number, the step that leads to it
+    links: dict[str, GridPoint]  # for each neighbouring card's number, the offset on the map's grid that leads to it
 
 
 def layout(scenario: Scenario, wanted: set[str]) -> dict[str, GridPoint]:

@@ -26,7 +26,7 @@ ARCHIVE = ".zip"  # the extension for saving a result as a zip archive, with one
 class Result(ABC):
     """The base class of every result. A subclass gives its data, its main table and its `Document`."""
 
-    ENDINGS: ClassVar[tuple[str, ...]] = (*PAGES, *DATA, *FIGURES)  # the kinds of file that `save` can write
+    ENDINGS: ClassVar[tuple[str, ...]] = (*PAGES, *DATA, *FIGURES)  # the file extensions that `save` can write
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:

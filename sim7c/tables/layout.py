@@ -267,7 +267,7 @@ class ClockRecord(Constant):
     """A counter that does harm from some value on. See clocks.py."""
 
     limit: I32 = 0  # the first value that is fatal or, if none is, the first that does harm
-    length: I32 = 0  # the number of ticks from the start of the game to `limit`
+    length: I32 = 0  # how far the counter must move from the start of the game to reach `limit`
     step: I32 = 0  # the median amount by which one effect advances the counter
     counter: I16 = 0
     direction: I8 = 0  # 1 if the counter rises toward its limit, and -1 if it falls

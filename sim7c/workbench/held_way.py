@@ -38,7 +38,7 @@ class HeldWay:
         self._asked: JobSpec | None = None
 
     def provisional_specs(self, questions: "Questions", edits: DraftEdits) -> list[JobSpec]:
-        """Return the job to schedule before the true run, or no job if provisional figures would not come sooner."""
+        """Return a job that quickly plays the edits on the party's earlier route, or none if that is no faster."""
         if self._asked and (found := self._jobs.cached(self._asked)) and found.succeeded:
             self._latest = found
         spec = questions.cell(edits)
@@ -50,7 +50,7 @@ class HeldWay:
         return [questions.cell_on_way_of(earlier, edits)]
 
     def live_cell(self, provisional: list[Job], cell: Job) -> LiveCell:
-        """Return the true run's figures once they rest on as many games as the provisional ones, or else those."""
+        """Return the full run's results once it has as many games as the quick preview, or else the preview's."""
         early: CellFigures | None = provisional[0].data if provisional and not cell.finished else None
         if early and not (cell.data and cell.data.rate["games"] >= early.rate["games"]):
             return LiveCell(early, True, _PROVISIONAL)
