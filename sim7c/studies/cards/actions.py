@@ -45,8 +45,8 @@ class DifficultyRow(CellRow):
 def measure_actions(valuation: Valuation, only: set[str] | None) -> list[DifficultyRow]:
     """Measure each action that the party takes, and return a row for every action, starting with the hardest.
 
-    If `only` is given, just the actions of the cards and characters with those IDs are included. If the valuation has
-    several rounds, only the actions that are likely to add most difficulty are measured.
+    If `only` is given, just the actions of the cards and characters with those IDs are included. If the games are
+    played in several rounds, only the actions that are likely to add most difficulty are measured.
     """
     cell, unchanged, harms = valuation.cell, valuation.unchanged, Harms(Variant(valuation.cell))
     labels, tally = Labels.of(unchanged.unplanned()), valuation.scale.runner.tally(unchanged)

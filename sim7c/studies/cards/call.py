@@ -30,11 +30,13 @@ from sim7c.studies.common import (
 )
 from sim7c.studies.common.rounds import has_default_budget
 
-# By default, the games that a figure has after each round. All figures play the first round, and only the leading ones
-# play the last. A margin gets the last number at each strain that is tried, or three times it at one.
+# By default, the total games played for a measurement after each round. All measurements play the first round, and only
+# the largest effects play the last. A search for the handicap that gives a 50% win rate plays the last number at each
+# handicap that it tries, or three times as many at a single one.
 _ROUND_GAMES = {WinRates.name: (160, 600, 2600), Margins.name: (200, 500, 800)}
 _DEFAULT_GAMES = {scale: games[-1] for scale, games in _ROUND_GAMES.items()}
-_COSTS_PLAYED = 4  # by default, among many cards, only this many of the most often paid costs are changed
+# By default, if there are many cards, other costs are tried for only this many: those paid most often.
+_COSTS_PLAYED = 4
 # About this many edited versions of the game are played for each card. It is used to estimate a study's size.
 _VARIANTS_PER_CARD = 3
 
@@ -89,7 +91,7 @@ class PricesResult(StudyResult):
     Attributes:
         cards: Each card's worth, cost and fair cost. This is the main table.
         pairs: The strongest synergies and redundancies.
-        cells: The margin of each unchanged cell, and the worth of its typical card.
+        cells: For each player count, mode and agent, the margin with no card edited and the worth of the typical card.
     """
 
     cards: list[PriceRow] = table()
@@ -125,7 +127,7 @@ def cards(
         built_in: Whether to value the built-in cards and characters beside your own.
         scale: "win-rate", or "margin" to give the figures and read `precision` in points of margin.
         out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. With `games` or `precision`, every variant is played to that
+        **options: The shared options; see docs/api.md. With `games` or `precision`, every edited game is played to that
             budget. By default a figure gets 160 games, and up to 2,600 if it leads or may be flagged (for margins,
             2,400). Only the changes of cost and the actions that matter most are then played.
 
@@ -181,12 +183,13 @@ def prices(
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
         only: IDs or glob patterns of the cards to price. By default they are those of your own files, or all of them
-            if your files have none. The typical card that they are judged against is the same in every case.
+            if your files have none. The typical card that they are compared with is the same in every case.
         built_in: Whether to price the built-in cards beside your own.
         pairs: Whether to look for synergies and redundancies between two cards.
         out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. Here `games` is the number at each strain, and `precision` is in
-            points of margin. By default a card gets 200 games, and about 2,400 if it leads or seems mispriced.
+        **options: The shared options; see docs/api.md. Here `games` is the number at each handicap that is tried, and
+            `precision` is in points of margin. By default a card gets 200 games, and about 2,400 if it leads or seems
+            mispriced.
 
     Returns:
         The price list, and the pairs of cards that interact most.

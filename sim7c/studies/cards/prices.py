@@ -24,14 +24,16 @@ from sim7c.studies.common import Margins
 
 _FEWEST_PEERS = 3  # with fewer cards that have a cost, no card counts as typical
 _REFERENCE_CARDS = 9  # the most cards from which the typical worth is taken
-# By default, the games for each of those cards, and for each cost that is tried on a mispriced card.
+# By default, the games played for each card that defines the typical worth, and for each cost that is tried on a
+# mispriced card.
 _REFERENCE_GAMES, _COST_GAMES = 1500, 4000
 _MOST_TRIES = 4  # the most costs that are played for a card that seems mispriced; any other card plays one
 _HIGHEST_COST = 9  # the highest cost that is tried, or 3 more than the card's own if that is higher
 # A card is flagged as mispriced only if its worth differs from the median card's by at least this factor, and by at
 # least this number of cards.
 _LEAST_RATIO, _LEAST_CARDS = 2.0, 0.5
-FLAGS = {1: "too cheap", -1: "too dear"}  # for a card that is worth far more, or far less, than the typical one
+# The labels for a card that is worth far more, or far less, than the typical one.
+FLAGS = {1: "too cheap", -1: "too dear"}
 _LEAST_COST = 2  # a mispriced card's cost differs from its fair cost by at least this much
 
 
@@ -77,16 +79,16 @@ def cards_gained(scale: Margins, variant: Variant, baseline: Variant, z: float =
 def price_list(
     valuation: Valuation, in_the_box: Sequence[Subject], scale: Margins
 ) -> tuple[list[PriceRow], float | None]:
-    """Measure the worth and the fair cost of each of a valuation's cards, and show the rows as they settle.
+    """Measure the worth and the fair cost of each card in `valuation`, and send the rows so far as progress updates.
 
     Args:
         valuation: The cards to price.
-        in_the_box: All the cell's subjects, from which the reference cards are chosen.
-        scale: The scale of the valuation.
+        in_the_box: All the cards and characters that can be valued, from which the reference cards are chosen.
+        scale: The object with which `valuation` measures the cards to spare.
 
     Returns:
         A row for each card, starting with the most valuable copy; and the worth of one copy of the typical card, or
-        None if too few cards have a cost. There are no rows if the unchanged cell has no margin.
+        None if too few cards have a cost. There are no rows if the unedited game's cards to spare cannot be measured.
     """
     if not scale.value(valuation.unchanged).known:
         return [], None
@@ -126,7 +128,7 @@ def per_copy(worth: Estimate, subject: Subject) -> Estimate:
 
 
 def _reference(valuation: Valuation, in_the_box: Sequence[Subject]) -> list[Subject]:
-    """Return the cards whose median worth defines the "typical card", against which costs are judged.
+    """Return the cards whose median worth defines the "typical card", with which all other cards are compared.
 
     They are the cards of the unedited game whose cost is paid most often. The common Skill cards come first, since
     every curse has them.
@@ -143,7 +145,7 @@ def _reference(valuation: Valuation, in_the_box: Sequence[Subject]) -> list[Subj
 def _careful_worths(
     valuation: Valuation, scale: Margins, cards: Sequence[tuple[Subject, Variant]], games: int
 ) -> list[Estimate]:
-    """Measure the worth of one copy of some cards, each in a given variant: its `base`, or that with another cost.
+    """Measure the worth of one copy of some cards, each in a given version of the game, which may change its cost.
 
     These worths decide the fair costs. Unless the user gave a budget, each therefore gets this many fresh `games`.
     """
@@ -162,7 +164,7 @@ def _careful_worths(
 
 
 def _worth(valuation: Valuation, scale: Margins, subject: Subject, z: float = Z_95) -> Estimate:
-    """Return the cards to spare that are lost without the effect of a card whose worth has been played."""
+    """Return how many fewer cards the party has to spare without a card's effect, from games already played."""
     return -cards_gained(scale, *valuation.as_played(subject.blank, subject.base), z)
 
 
@@ -200,7 +202,11 @@ def _side(worth: Estimate, typical: float) -> int:
 
 
 def _is_atypical(row: PriceRow, typical: float | None) -> bool:
-    """Return whether a card's cost is judged, and the worth of one copy differs significantly from the typical one."""
+    """Return whether a card's cost is open to correction, and its worth is significantly above or below the usual.
+
+    The worth of one copy is compared with `typical`, the worth of the typical card. Food and Advanced Skills never
+    count.
+    """
     worth = per_copy(row.worth, row.subject)
     return typical is not None and row.subject.has_judged_cost and (worth.low > typical or worth.high < typical)
 
@@ -212,7 +218,7 @@ def _with_fair_cost(
 
     Args:
         valuation: The valuation that has played the card's worth.
-        scale: The scale of the valuation.
+        scale: The object with which `valuation` measures the cards to spare.
         typical: The worth of one copy of the typical card.
         usual_slope: How often the cost of one copy of a reference card is paid in a game.
         joint_z: The half-width, in standard errors, of intervals that hold for all the cards simultaneously.

@@ -13,7 +13,7 @@ _MOST_CHARTED, _BRIEF = 24, 20
 
 
 def describe_prices(rows: Sequence[PriceRow], typical: float | None) -> Iterator[Finding | TextTable]:
-    """Yield the findings and the table about one cell's price list. `typical` is the worth of the typical card."""
+    """Yield the findings and the table about the cards' worths and costs. `typical` is the typical card's worth."""
     if typical is not None:
         yield Finding("The typical card with a cost", f"one copy is worth {typical:.1f} cards a game, after its cost.")
         for flag in FLAGS.values():
@@ -56,7 +56,7 @@ def describe_prices(rows: Sequence[PriceRow], typical: float | None) -> Iterator
 
 
 def describe_pairs(rows: Sequence[PairRow]) -> Iterator[Finding | TextTable]:
-    """Yield the findings and the table about one cell's pairs of cards."""
+    """Yield the findings and the table about pairs of cards that are worth more or less together than apart."""
     for flag, lead in (("synergy", "Synergies"), ("redundancy", "Redundancies")) if rows else ():
         named = [f"{row.name} ({signed(row.interaction.value)} cards)" for row in rows if row.flag == flag]
         yield Finding(lead, f"{joined(named) or 'none among the pairs that were tried'}.")

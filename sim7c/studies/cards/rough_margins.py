@@ -1,4 +1,4 @@
-"""Estimating the margins of many edited games cheaply, each from its games at a single strain.
+"""Cheaply estimating the handicap at which each of many edited games is won half of the time.
 
 The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won, and a search
 for it plays several strains. But a small edit only shifts the curve of win rate against strain. The win rate at the
@@ -21,7 +21,7 @@ from sim7c.studies.common.scales import Pairs
 
 # To measure how steeply the win rate falls as the handicap rises, this many games are played at each of two handicaps.
 _SLOPE_GAMES = 500
-# The log-odds of a win are taken to be linear in the strain only while the win rate is this near to a half.
+# The log-odds of a win are taken to be linear in the handicap only while the win rate is this near to 50%.
 _NEAR_A_HALF = 0.3
 # A full search for the handicap that gives a 50% win rate starts from two handicaps, at which the log-odds of a win are
 # expected to be this far above and below 0.
@@ -33,7 +33,7 @@ _STRAINS_OF_A_SEARCH = 3  # a full search plays at least about this many handica
 
 
 class RoughMargins(Margins):
-    """Measures margins quickly in rounds of few games, and precisely only in the last round.
+    """Estimates the handicap that gives a 50% win rate: quickly in early rounds, and precisely in the last.
 
     The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won. The
     quick estimate plays an edited game at a single strain, and extrapolates from its win rate there.
@@ -41,7 +41,7 @@ class RoughMargins(Margins):
     Args:
         runner: The runner that plays the games.
         unchanged: The unedited game. `play` must find its margin before any pair is played.
-        full_games: The games at each strain from which on a margin is searched for.
+        full_games: With at least this many games at each strain, a full search replaces the quick estimate.
     """
 
     def __init__(self, runner: Runner, unchanged: Variant, full_games: int) -> None:
@@ -52,7 +52,7 @@ class RoughMargins(Margins):
 
     @cached_property
     def on_fresh_games(self) -> "RoughMargins":
-        """A scale that plays on another seed, and extrapolates from any number of games where that is safe."""
+        """A copy of this estimator that plays on another seed, and extrapolates from one handicap where it can."""
         other = RoughMargins(self.runner.search, self._unchanged, limits.GAMES)
         other._searches, other._slope = dict(self._searches), self._slope
         return other
@@ -77,9 +77,10 @@ class RoughMargins(Margins):
 
     @cached_property
     def _slope(self) -> float:
-        """The fall in the log-odds of a win for one point of strain, or 0 if the curve is too steep or flat to tell."""
+        """The fall in the log-odds of a win per point of handicap, or 0 if the curve is too steep or flat to tell."""
         own, search = self._own_margin.estimate, MarginSearch(self._unchanged, self.runner)
-        # The width of the margin's interval shows roughly how much strain changes the log-odds by 1.
+        # The width of the confidence interval of the handicap for a 50% win rate shows roughly how much handicap
+        # changes the log-odds of a win by 1.
         distance = max(own.half_width * math.sqrt(own.games) / (2 * Z_95), 1)
         low, high = _playable(own.value - distance), _playable(own.value + distance)
         self.runner.play([search.at(round(own.value))], self._full_games)

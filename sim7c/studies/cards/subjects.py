@@ -1,4 +1,4 @@
-"""Which cards and characters can be valued, and the variants that are compared to value each of them.
+"""Which cards and characters can be valued, and the versions of the game that are compared to value each.
 
 A character's own card is valued with that character at the table. An Advanced Skill is bought too seldom to show in a
 win rate, so its effect is valued in games that start with it in the deck.
@@ -26,19 +26,19 @@ _HIGHEST_PRICE = 99  # the most experience points that an Advanced Skill can cos
 
 
 class Subject(Row):
-    """A card or a character to be valued, with the variants that are played to value it.
+    """A card or a character to be valued, with the versions of the game that are played to value it.
 
     Attributes:
         card: The ID of the card or character.
         kind: The card's kind, or "character".
         owner: The ID of the character whose own card this is, if any.
-        without: "effect" if the variant `blank` takes away the card's effect, or "card" if it removes the whole card.
+        without: "effect" if the version `blank` takes away the card's effect, or "card" if it removes the whole card.
         cost: What it costs to buy, craft or use the card, if it has a cost.
         cost_keys: The place of that cost in the content.
         printed: The card or character as the content defines it.
-        base: The variant in which the card or character has its effect.
-        blank: The variant `base` without that effect.
-        at_table: The variant with the card's owner at the table and no other edit. Changes of cost are judged in it.
+        base: The version in which the card or character has its effect.
+        blank: The version `base` without that effect.
+        at_table: The version with the card's owner at the table and no other edit. Changes of cost are measured in it.
     """
 
     card: str
@@ -68,7 +68,7 @@ class Subject(Row):
         return self.cost is not None and self.kind in ("skill", "item") and not is_food
 
     def repriced(self, step: int) -> Variant | None:
-        """Return the variant in which the card costs `step` more, or None if the card cannot have such a cost."""
+        """Return the version of the game in which the card costs `step` more, or None if that cost is not allowed."""
         highest = _HIGHEST_PRICE if self.kind == "advanced" else limits.COST
         if self.cost is None or not 0 <= self.cost + step <= highest:
             return None
@@ -76,12 +76,12 @@ class Subject(Row):
 
 
 def detailed(cell: CellSpec, *edits: str) -> Variant:
-    """Return a variant of the game with these edits, whose statistics also count the uses of each card and action."""
+    """Return a version of the game with these edits, whose statistics also count the uses of each card and action."""
     return Variant(cell, edits, replanned=bool(edits), keep=Keep.WINS | Keep.DETAILS)
 
 
 def subjects_of(cell: CellSpec, only: set[str] | None) -> list[Subject]:
-    """Return every card and character of a cell that can be valued, or `only` those with these IDs."""
+    """Return every card and character of a game that can be valued, or `only` those with these IDs."""
     content = cell.scenario.content
     goals = [goal for curse in content.curses for goal in survey.goals(content, curse)]
     cards = [
@@ -180,7 +180,7 @@ def _cost(cell: CellSpec, name: str, card: Card) -> tuple[Keys, int | None]:
 
 
 def _seating(cell: CellSpec, character: str | None) -> Variant:
-    """Return a variant of the game in which this character plays. If not in the party, they replace its last member."""
+    """Return a version of the game in which this character plays. If not in the party, they replace its last member."""
     party = cell.scenario.content.rules.characters[: cell.players]
     if character is None or character in party:
         return detailed(cell)

@@ -49,7 +49,7 @@ class CardRow(CellRow):
     """What one card or character is worth.
 
     Attributes:
-        win_rate: The win rate of the variant in which it has its effect.
+        win_rate: The win rate of the version of the game in which it has its effect.
         worth: The win rate or margin that is lost when all of its copies lose their effect.
         joint: The worth with a Bonferroni interval, so that the intervals of all the cards hold simultaneously.
         cost_up: The change in win rate or margin when the card costs one more.
@@ -88,19 +88,19 @@ class Trial(NamedTuple):
 
 
 class Valuation:
-    """Plays variants of one cell against their baselines, and makes a row for each card from the differences.
+    """Values cards at one player count, mode and agent, by comparing edited games with their baselines.
 
-    Creating it plays the unedited games. The caller chooses what else is played, and a figure whose variants were not
+    Creating it plays the unedited games. The caller chooses what else is played, and a figure whose games were not
     played is reported as not measured.
 
     Args:
         cell: The scenario, player count, mode and agent.
         subjects: The cards and characters that get a row.
-        scale: The scale on which the variants are measured.
-        budgets: The games that a variant has after each round. The unedited game gets the last of them.
+        scale: The object that measures each version of the game, by win rate or by margin.
+        budgets: The games that an edited game has played after each round. The unedited game gets the last of them.
 
     Attributes:
-        unchanged: The cell without any edit.
+        unchanged: The game without any edit.
         rounds: The rounds that each trial has played.
     """
 
@@ -218,12 +218,13 @@ class Valuation:
     def usage(self, subject: Subject) -> Usage:
         """Return how often a card or character was kept, crafted and used in the games so far."""
         key = subject.card, self.scale.runner.tally(subject.base).games
-        if key not in self._usages:  # counting needs the variant's tables, which may have to be built again
+        # Cache the counts, because counting needs the game's tables, which may have to be built again.
+        if key not in self._usages:
             self._usages[key] = usage_of(subject, self.scale.runner)
         return self._usages[key]
 
     def difference(self, variant: Variant | None, baseline: Variant, z: float = Z_95) -> Estimate:
-        """Return a variant's value minus its baseline's. The estimate is not known if the pair was not played."""
+        """Return an edited game's measured value minus its baseline's. It is unknown if the pair was not played."""
         if variant and (variant, baseline) in self._played:
             return self.scale.difference(*self.as_played(variant, baseline), z)
         return self.scale.unmeasured
@@ -286,10 +287,10 @@ class Valuation:
 
 
 def _on_their_ways(variant: Variant, baseline: Variant, *, on_the_map: bool) -> tuple[Variant, Variant]:
-    """Return an edited game and its baseline, each set to the way through the curse on which to compare them.
+    """Return an edited game and its baseline, each set to the route through the curse on which to compare them.
 
-    The edited game follows the baseline's way. If the edit is to something `on_the_map`, other ways are tried too, and
-    either game may change to a better one.
+    The edited game follows the baseline's route. If the edit is to something `on_the_map`, other routes are tried too,
+    and either game may change to a better one.
     """
     held = holding(variant, baseline) if baseline.edits and not variant.replanned else variant
     if on_the_map:

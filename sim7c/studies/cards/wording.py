@@ -69,7 +69,7 @@ def card_label(subject: Subject) -> str:
 
 
 def describe_cards(rows: Sequence[CardRow], scale: type[Scale]) -> Iterator[Finding | TextTable]:
-    """Yield the findings and the tables about the cards and characters of one cell."""
+    """Yield the findings and the tables about the cards and characters, for one player count, mode and agent."""
     if best := [_with_figure(row.subject.name, row.worth) for row in rows if row.joint.low > 0]:
         yield Finding(f"Worth most, in points of {scale.noun}", f"{joined(best[:5])}.")
     by_size = sorted(rows, key=lambda row: -abs(row.worth.value) if row.worth.known else 0)
@@ -89,7 +89,7 @@ def describe_cards(rows: Sequence[CardRow], scale: type[Scale]) -> Iterator[Find
 
 
 def describe_actions(rows: Sequence[DifficultyRow], scale: type[Scale]) -> Iterator[Finding | TextTable]:
-    """Yield the finding and the table about the actions of one cell."""
+    """Yield the finding and the table about the actions, for one player count, mode and agent."""
     if hardest := [_with_figure(row.name, row.difficulty) for row in rows if row.difficulty.low > 0]:
         yield Finding("Actions that add most difficulty", f"{joined(hardest[:3])}.")
     dots = [dot(row.name, row.difficulty) for row in rows if row.difficulty.known]
@@ -114,7 +114,7 @@ def describe_actions(rows: Sequence[DifficultyRow], scale: type[Scale]) -> Itera
 
 
 def describe_grounds(rows: Sequence[GroundRow]) -> Iterator[Finding | TextTable]:
-    """Yield the finding and the table about the hunting grounds of one cell."""
+    """Yield the finding and the table about the hunting grounds, for one player count, mode and agent."""
     if hunted := [row for row in rows if row.net_cards.known]:
         poor = [row.name for row in hunted if row.net_cards.high < 0]
         losses = f"the party loses cards at {_listed(poor)}" if poor else "none is a clear loss"

@@ -35,7 +35,7 @@ ATTEMPT = np.dtype([*((name, np.int16) for name in _FIELDS), ("clocks", np.int16
 """The record of one attempt at an action. Its `clocks` are in the order of `Cell.clock_names`."""
 
 _MOST_ATTEMPTS = 600_000  # no further games are read once they have this many attempts, which bounds the memory
-_FIRST_GAMES = 50  # the games from which the number of attempts in a game is judged
+_FIRST_GAMES = 50  # the number of games played first, to estimate how many attempts at actions a game has
 
 
 def logged_attempts(runner: Runner, variant: Variant, games: int) -> tuple[NDArray[Any], int]:

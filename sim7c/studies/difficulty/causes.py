@@ -20,8 +20,9 @@ from sim7c.studies.difficulty.strikes import MarkedGames
 from sim7c.studies.difficulty.suspects import Suspect, find_suspects
 
 _FEWEST_SUSPECTS, _MOST_SUSPECTS, _FINALISTS = 12, 20, 10
-_LEADERS = 5  # this many of the largest causes are measured with the whole budget
-# The budget's games are divided by the first number for the screening, and by the others for the first rounds.
+_LEADERS = 5  # this many of the largest causes of losses are measured with the full number of games
+# The requested number of games is divided by the first number for the quick test of all suspected causes of losses, and
+# by the others for the early rounds that measure the best suspects.
 _SCREENING_DIVISOR, _ROUND_DIVISORS = 20, (8, 3)
 # One candidate cause is screened for every this many games of the budget, since setting up each takes time too.
 _GAMES_PER_SUSPECT = 50
@@ -46,7 +47,7 @@ class CauseRow(CellRow):
     # of the game, and not a number of discarded cards.
     counter: str | None
     games: int
-    game: int | None = None  # a game of the unedited cell in which the cause strikes, if one was found
+    game: int | None = None  # the number of an unedited game in which this cause of losses occurs, if one was found
     action: int | None = None  # the number of the action in which it does, or 0 for the set-up
 
 
@@ -64,8 +65,8 @@ def measure_causes(
 
     Args:
         runner: The runner that plays the games.
-        baseline: The cell at the strain where the causes are to be measured.
-        played: The cell's own games, which show what its parties meet.
+        baseline: The unedited game, with the handicap under which the causes are to be measured.
+        played: The games without an added handicap, which show what parties meet.
         costs: The estimates from the baseline's games, which show which actions matter most.
         budget: The games for each leading cause, or the precision that every gain should have.
         enough: If given, a leading cause stops early once its interval has this half-width.

@@ -42,7 +42,7 @@ class Chapter:
 
     @property
     def verdict(self) -> Finding:
-        """How many cards or how much time the party has to spare, in the cell whose losses the chapter explains."""
+        """How many cards or how much time the party has to spare, in the games whose losses this chapter explains."""
         return wording.margin_finding(f"Played {self.where} by “{self.lead.cell.key.agent}”", self.lead.row)
 
     def survival_charts(self) -> list[Chart]:
@@ -94,7 +94,7 @@ def chapters_of(cells: Iterable[Difficulty]) -> dict[str, Chapter]:
 
 
 def opening_findings(chapters: Sequence[Chapter]) -> list[Finding]:
-    """Return a report's main findings: the margin of each chapter, and for a single chapter also why parties lose."""
+    """Return a report's main findings: how much each party has to spare and, if there is only one, why it loses."""
     if len(chapters) == 1:
         losses = wording.loss_findings(chapters[0].lead)
         return [chapters[0].verdict, *(Finding(f"{topic}:", rest) for topic, rest in losses)]

@@ -1,8 +1,9 @@
-"""Estimating what every cost, need and forced discard does to the win rate, from the games of one variant alone.
+"""Estimating what each action's cost, required successes and forced discards do to the win rate, from unedited games.
 
-The chance to win is fitted at each point of the way, given the deck, the food, the cards held and the clocks. That
-gives the worth of one card at each attempt at an action. An estimate sums that worth over the action's attempts. It
-assumes that the party would make the same choices after the edit, and so it is no substitute for paired games.
+The chance to win is fitted at each point of the party's journey, given the deck, the food, the cards held and the
+deadline counters. That gives the worth of one card at each attempt at an action. An estimate sums that worth over the
+action's attempts. It assumes that the party would make the same choices after the edit, and so it is no substitute for
+paired games.
 """
 
 from typing import Any, NamedTuple
@@ -19,7 +20,7 @@ from sim7c.stats.win_chances import Floats, WinChances, logistic
 from sim7c.studies.difficulty.attempts import logged_attempts
 
 MOST_GAMES = 1000  # reading a game's log takes as long as playing the game, so only this many are read
-RANKING_GAMES = 400  # enough games to tell which actions matter most
+RANKING_GAMES = 400  # the number of games that is enough to tell which actions matter most to the win rate
 _FITTED_ATTEMPTS = 100_000  # the model is fitted to about this many attempts, evenly spaced among all
 _SUCCESSES_PER_CARD = 0.6  # the successes that one more card adds to a draw, in a deck like the game's own
 # Drawing one card where the party drew none costs less than a whole card, since it may keep that card as a Skill.
@@ -36,7 +37,8 @@ class CostRow(CellRow):
         estimate: The change in win rate if the cost were 1 higher.
         need_estimate: The change if the action needed 1 more success.
         discard_estimate: The change if each forced discard that follows the action were 1 card larger.
-        strain: The strain of the games, or the head start in ticks of the clock that `counter` names.
+        strain: The handicap of the games: cards discarded by force per 100 drawn, or the head start of the deadline
+            counter that `counter` names.
         games: The number of games behind the estimates.
         action: The path of the action itself.
         free_estimate: The gain in win rate if the action cost nothing and never failed. It is only fit for ranking.
@@ -70,7 +72,7 @@ class _Worths(NamedTuple):
 
 
 def estimate_costs(runner: Runner, variant: Variant, games: int) -> list[CostRow]:
-    """Return a row for each action that is taken in a variant's games, starting with the cost that matters most."""
+    """Estimate from logged games how each action's cost affects the win rate. Return a row for each, largest first."""
     attempts, games = logged_attempts(runner, variant, min(games, MOST_GAMES))
     return cancellable(_cost_rows, variant, attempts, games) if len(attempts) else []
 
@@ -86,7 +88,7 @@ def _cost_rows(variant: Variant, attempts: NDArray[Any], games: int) -> list[Cos
     labels, worths = Labels.of(cell), _fitted_worths(attempts, len(cell.clock_names))
     defined = {dotted(placed.keys): placed for placed in survey.actions(variant.scenario.content)}
     win_rate = int(attempts["won"][attempts["number"] == 0].sum()) / games
-    # The strain adds forced discards for the cards that are drawn, but not for those that are discarded.
+    # The difficulty handicap adds forced discards for the cards that are drawn, but not for those that are discarded.
     strain = variant.scenario.content.rules.strain if variant.strained_counter else variant.strain
     order, rows = np.argsort(attempts["action"], kind="stable"), []
     indices, starts = np.unique(attempts["action"][order], return_index=True)

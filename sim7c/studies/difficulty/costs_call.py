@@ -1,4 +1,4 @@
-"""`sim7c.costs`: what every cost, need and forced discard does to the win rate, estimated without playing any edit."""
+"""`sim7c.costs`: how each action's cost, required successes and discards affect the win rate, from unedited games."""
 
 from typing import Unpack
 

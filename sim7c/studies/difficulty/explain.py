@@ -50,12 +50,13 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
         out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. Each cell plays `games` games (3,500 by default), and up to as
-            many without each leading cause. `precision` applies to its win rate and to each cause's gain.
+        **options: The shared options; see docs/api.md. Each combination of player count, mode and agent plays `games`
+            games (3,500 by default), and up to as many without each leading cause. `precision` applies to its win rate
+            and to each cause's gain.
 
     Returns:
-        The causes of losses, the stages, the visits to the map, the ways, and the estimated effect of each action's
-        cost, for each player count, mode and agent.
+        The causes of losses, the progress from goal to goal, the visits to the map, the routes through the curse, and
+        the estimated effect of each action's cost, for each player count, mode and agent.
 
     Example:
         >>> result = sim7c.explain("first-island", games=20)

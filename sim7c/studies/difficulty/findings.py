@@ -21,7 +21,7 @@ _STALLS = {
 
 
 def in_main_mode(cells: Cells) -> list[CellResult]:
-    """Return the cells that the others are compared with: those in `normal` mode, or else those in the first mode."""
+    """Return the results that the others are compared with: those in `normal` mode, or else those in the first mode."""
     modes = [cell.key.mode for cell in cells]
     return [cell for cell in cells if cell.key.mode == ("normal" if "normal" in modes else modes[0])]
 
@@ -85,7 +85,7 @@ def _extreme_curse(cells: Cells, place: int, superlative: str) -> Finding:
 def _about_modes(parties: Mapping[str, Cells]) -> Iterator[Finding]:
     """Yield a finding on how each other mode changes the win rate of the main mode, if there is another mode.
 
-    `parties` has the cells of each kind of party, under the words that introduce it. The first decides the headline.
+    `parties` has the results of each kind of party, under the words that introduce it. The first decides the headline.
     """
     changes = {words: _changes_by_mode(cells) for words, cells in parties.items()}
     cells, first = next(iter(parties.values())), next(iter(changes.values()))

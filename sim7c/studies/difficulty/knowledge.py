@@ -75,7 +75,7 @@ def knowledge_row(veteran: CellResult, first_time: CellResult) -> KnowledgeRow:
 def ladder_rows(cell: CellSpec, session: StudySession, keep: Keep) -> list[LadderRow]:
     """Return the win rates at each level of skill, both for veterans, who know the map, and for first-timers.
 
-    `keep` says which statistics to record. It should be the same as for the session's other games, so that games which
+    `keep` says which statistics to record. It should be the same as for the call's other games, so that games which
     were already played are reused.
     """
     variants = {

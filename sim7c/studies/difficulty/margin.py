@@ -25,7 +25,7 @@ class MarginResult(StudyResult):
 
     cells: list[LimitRow] = table()
     curve: list[StrainRow] = table()
-    # The games of the cells in which a deadline limits the party more than the deck does.
+    # The results of each player count, mode and agent for which a deadline limits the party more than the deck does.
     _timed: list[CellResult] = unreported()
 
     def _describe(self) -> Document:

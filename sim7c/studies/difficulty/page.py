@@ -1,4 +1,4 @@
-"""The sections of the report's page: survival first, then the way, the causes and the stages, and the rest folded."""
+"""The sections of the report's page: survival, the party's route, why and where it loses, and collapsed details."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -226,7 +226,7 @@ def _last_actions(chapter: Chapter) -> Element:
 
 
 def _replays(studied: Sequence[Difficulty], seed: int) -> CommandList:
-    """Return the commands that replay the example games of some cells of one scenario."""
+    """Return the commands that replay the example games of one scenario, for these player counts and modes."""
     scenario = studied[0].cell.scenario
     provenance, commands = scenario.provenance, []
     options = ["--curse", "+".join(scenario.curses)] if scenario.curses != provenance.plays else []

@@ -48,8 +48,9 @@ if TYPE_CHECKING:
 
 DEFAULT_SCENARIO = "voracious-goddess"
 DEFAULT_GAMES = 1500
-# By default, a cell whose losses are not explained plays only this many games with the other knowledge of the map, and
-# this many at each strain of the search for its margin.
+# By default, a player count and mode whose losses the report does not explain gets few games. It plays the first number
+# with the agent's knowledge of the map switched on or off, and the second at each handicap in the search for a 50% win
+# rate.
 _MINOR_TWIN_GAMES, _MINOR_MARGIN_GAMES = 600, 150
 _MOST_GAMES_FOR_A_CAUSE = 4000
 # The names of the tables that a report has in addition to those of the `run` command.
@@ -241,7 +242,7 @@ def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mappi
         for_twins, for_margins = Budget(_MINOR_TWIN_GAMES), Budget(_MINOR_MARGIN_GAMES)
 
     def play_another_cell(difficulty: Difficulty, session: StudySession) -> None:
-        """Play all that is needed of one cell while it is still built for the engine."""
+        """Play all the games needed for one player count, mode and agent, while their tables are still in memory."""
         difficulty.play(session)
         difficulty.play_attempts(session, agents, for_twins)
         difficulty.find_margin(session, for_margins)

@@ -1,4 +1,4 @@
-"""Finding how often each suspected cause of losses strikes, and a game and an action in which to replay it.
+"""Finding how often each suspected cause of losses occurs, and a game and an action in which to replay it.
 
 The event log shows which action is taken and which penalty applies, but not which phrase an effect came from. So some
 games are played with a marker in front of each harmful effect, which adds to an unused counter an amount that
@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
 _MARKER = "_"  # the name of the unused counter to which each marked effect adds its identifying number
-_COUNTED_GAMES, _MOST_GAMES = 200, 300  # the games in which effects are counted, and the most searched for a strike
+# The number of games in which harmful effects are counted, and the most games that are searched for an example of one.
+_COUNTED_GAMES, _MOST_GAMES = 200, 300
 _MOST_GAMES_FOR_A_LOSS = 40  # after this many games, a won game is good enough as an example
 
 
@@ -52,7 +53,8 @@ class MarkedGames:
 
     def __init__(self, cell: CellSpec, suspects: Sequence[Suspect], seed: int, games: int) -> None:
         self._unedited, self._seed, self._games = Variant(cell).built(), seed, min(games, _MOST_GAMES)
-        self._paths, harms = [""], Harms(Variant(cell))  # the path of the phrase that each marker's number belongs to
+        # For each number that tags a harmful effect in the event log, the path of that effect in the content.
+        self._paths, harms = [""], Harms(Variant(cell))
         self._marked: Cell | None = None
         self._logs: dict[int, NDArray[Any]] = {}
 
@@ -64,7 +66,7 @@ class MarkedGames:
 
         texts = {suspect.path: suspect.text for suspect in suspects if _runs_effects(suspect)}
         edits = [f"{path}={dumps(rewritten(texts[path], partial(mark, path)), ensure_ascii=False)}" for path in texts]
-        with suppress(InputError):  # The markers may take a phrase or the content past a limit on its size.
+        with suppress(InputError):  # Tagging the harmful effects may take the content past a limit on its size.
             self._marked = Variant(cell, tuple(edits)).built() if len(self._paths) > 1 else None
 
     def with_counted_times(self, suspects: Sequence[Suspect]) -> list[Suspect]:
@@ -133,7 +135,8 @@ class MarkedGames:
         places, original = np.flatnonzero(np.isin(log[:, 0], compared)), unedited[np.isin(unedited[:, 0], compared)]
         length = min(len(places), len(original))
         differing = np.flatnonzero((log[places[:length]] != original[:length]).any(axis=1))
-        # The marker comes before its effect, so the whole action in which the games part is left out.
+        # An effect's tag is logged before the effect, so leave out the whole action in which the tagged and unedited
+        # games first differ.
         actions = np.cumsum(log[:, 0] == LogEvent.BEGIN)
         is_shared = actions < actions[places[differing[0]] - 1] if len(differing) else np.ones(len(log), bool)
         return {self._paths[numbers[place]]: int(actions[place]) for place in np.flatnonzero(numbers * is_shared)}

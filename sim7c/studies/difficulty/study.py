@@ -29,10 +29,13 @@ from sim7c.studies.ways.study import distinct_ways
 # Record statistics for each card and action, which the tables need, and whether each game was won, which paired
 # comparisons need.
 _KEEP = Keep.DETAILS | Keep.WINS
-_PLOTTED_GAMES = 400  # the most games to play at each strain of the chart of win rate against strain
+_PLOTTED_GAMES = 400  # the most games to play at each point of the chart of win rate against handicap
 _GAMES_FOR_A_WAY = 250  # the most games to play on each alternative way through the curse
-_GAMES_FOR_A_FIRST_LOOK = 200  # the games behind the first estimates of the costs that progress updates show
-_PRECISE_GAIN = 0.0135  # by default, a cause is played no further once its interval has this half-width
+# The games played for the first estimates of what each action's cost does, which progress updates show.
+_GAMES_FOR_A_FIRST_LOOK = 200
+# By default, a cause of losses is measured no further once the confidence interval of its effect on the win rate has
+# this half-width.
+_PRECISE_GAIN = 0.0135
 _STEPS = 4  # the chart of win rate against handicap has this many points on each side of a 50% win rate
 # The difference in strain (handicap) between neighbouring points of the win rate chart, if a won game draws 100 cards.
 _STEP = 7.5
@@ -59,25 +62,25 @@ class CellDifficultyRow(LimitRow):
 
 @dataclass(eq=False)
 class Difficulty:
-    """What the study has found out about one cell. Each method that takes a session fills in some attributes.
+    """What the difficulty study has found out about one curse, at one player count, in one mode and with one agent.
 
-    A cell is a curse at one player count, in one mode and with one agent. The margin is the strain (cards discarded by
-    force for every 100 drawn) at which half of the games are won.
+    Each method that takes a `session` (the running API call) plays some games and fills in some attributes. The margin
+    is the handicap, in cards discarded by force for every 100 drawn, at which half of the games are won.
 
     Attributes:
         cell: The scenario, player count, mode and agent.
-        variant: The variant that plays the cell as it is.
-        played: The cell's games, as `run` counts them.
+        variant: The unedited game, in the form that the runner plays.
+        played: The ordinary games, as `run` counts them.
         seconds: The time spent on the games of `played` and `attempts`.
-        margin: The cell's margin, and the time to spare before any deadline that limits its party.
-        curve: The win rates at strains around the margin.
+        margin: The margin, and the time to spare before any deadline that limits the party.
+        curve: The win rates at handicaps around the margin.
         causes: The actions and effects whose removal raises the win rate, the largest gain first.
         costs: The estimated effects of making each action harder, the largest first.
         terrains: The visits and losses at each terrain.
         branches: The visits to each branch of the map.
         attempts: The games of the agent as a veteran and as a first-timer. It is empty if the agent cannot be both.
         ladder: The win rates at each level of skill.
-        ways: The distinct ways through the curse, with the highest win rate first.
+        ways: The distinct routes through the curse, with the highest win rate first.
     """
 
     cell: CellSpec
@@ -99,10 +102,10 @@ class Difficulty:
         self.variant.unplanned()  # building the tables refuses bad input before any game is played
 
     def estimate_costs(self, session: StudySession) -> None:
-        """Estimate the costs from the logs of the cell's first games, and show a rough estimate on the way.
+        """Estimate from the first games' logs how each action's cost affects the win rate, with an early preview.
 
         Call it before `play`, which then need not play these games again. It stops early if nearly all games end the
-        same way, because `explain` must then estimate the costs at break-even.
+        same way, because `explain` must then estimate the costs under a handicap that gives a 50% win rate.
         """
         runner, games, started = session.runner, session.budget.most_games, time.perf_counter()
         variant, few = Variant(self.cell, keep=_KEEP), min(games, _GAMES_FOR_A_FIRST_LOOK)
@@ -117,7 +120,7 @@ class Difficulty:
         self.seconds += time.perf_counter() - started
 
     def play(self, session: StudySession) -> None:
-        """Play the cell as `run` does. The later parts of the study reuse these games."""
+        """Play the unedited game as `run` does. The later parts of the study reuse these games."""
         self.variant = Variant(self.cell, keep=_KEEP)
         self.played = self._play_cell(session, self.cell, session.budget)
         session.progress.publish("stages", self.cell.key, partial(stages.stage_rows, self.played))
@@ -131,13 +134,13 @@ class Difficulty:
         self.attempts = [self._play_cell(session, cell, budget) for cell in knowledge_pair(self.cell, agents)]
 
     def play_ladder(self, session: StudySession) -> None:
-        """Play the cell at each level of skill."""
+        """Play this curse, player count and mode with an agent of each level of skill."""
         self.ladder = ladder_rows(self.cell, session, _KEEP)
 
     def play_ways(self, session: StudySession, names: WayNames) -> None:
-        """Measure the win rate on each way through the curse other than the one that the party chooses.
+        """Measure the win rate on each route through the curse other than the one that the party chooses.
 
-        Call `play` first, because its games supply the chosen way's win rate.
+        Call `play` first, because its games supply the chosen route's win rate.
         """
         ways, games = distinct_ways(self.cell), min(self.played.tally.games, _GAMES_FOR_A_WAY)
         others = [way for way in ways if way != ways[0]]
@@ -146,14 +149,14 @@ class Difficulty:
         self.ways = sorted(rows, key=lambda row: -row.win_rate.value)
 
     def find_margin(self, session: StudySession, budget: Budget) -> None:
-        """Search for the margin, playing the games of `budget` at each strain that is tried.
+        """Search for the handicap that gives a 50% win rate, playing the games of `budget` at each one that is tried.
 
-        The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
+        The handicap is a number of cards discarded by force for every 100 drawn. The result is stored in `margin`.
         """
         self.margin = measure_limits(session.runner, self.variant, budget)
 
     def play_curve(self, session: StudySession) -> None:
-        """Measure the win rate at several levels of handicap (strain) around the margin. Call `find_margin` first."""
+        """Measure the win rate at several handicaps around the one that gives 50%. Call `find_margin` first."""
         strains, games = _plotted_strains(self.margin), min(session.budget.games, _PLOTTED_GAMES)
         variants = [self.variant.strained(strain - self.margin.strain) for strain in strains]
         self.curve = [
@@ -203,7 +206,7 @@ class Difficulty:
         )
 
     def _play_cell(self, session: StudySession, cell: CellSpec, budget: Budget) -> CellResult:
-        """Play a cell as `run` does. The result copies the game counts, since later steps may add games."""
+        """Play one player count, mode and agent as `run` does. The counts are copied, since later steps add games."""
         labels, started = Labels.of((variant := Variant(cell, keep=_KEEP)).built()), time.perf_counter()
         (tally,) = session.runner.play([variant], budget)
         self.seconds += time.perf_counter() - started
@@ -222,7 +225,7 @@ def perform(session: StudySession, parts: Sequence[Part]) -> None:
 
 
 def rough_margin_budget(budget: Budget) -> Budget:
-    """Return how many games to play at each step of a rough search for the margin, given the main win rate's budget."""
+    """Return the games to play at each handicap in a rough search for a 50% win rate, given the main run's budget."""
     return Budget(min(max(budget.most_games // 4, 100), 2500))
 
 

@@ -44,7 +44,7 @@ class Suspect(Row):
 
 
 def find_suspects(variant: Variant, played: CellResult, harms: Harms) -> list[Suspect]:
-    """Return what may hurt the parties in a variant's played games."""
+    """Return the costs and effects that may have hurt the parties in the games that were played."""
     curses = variant.scenario.content.curses
     suspects = [*_in_actions(variant, played, harms), *_in_cards(variant, played, harms)]
     for curse in variant.scenario.curses:

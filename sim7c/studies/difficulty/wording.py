@@ -1,4 +1,4 @@
-"""The findings and tables about one cell's margin and losses, which `margin`, `explain` and the report share."""
+"""The findings and tables on a party's cards to spare and its losses, for `margin`, `explain` and the report."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -63,7 +63,7 @@ def _to_spare(amount: float, noun: str, of: str = "") -> str:
 
 
 def margin_table(rows: Sequence[LimitRow], charts: Sequence[Chart] = ()) -> TextTable:
-    """Return the table of some cells' margins, with these charts above it."""
+    """Return the table of how much each party has to spare before half of its games are lost, under these charts."""
     names = cell_columns(rows)
     columns, about = {**names, **Margins.columns}, Margins.about
     if any(row.slack.known for row in rows):
@@ -98,7 +98,7 @@ def cause_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
 
 
 def stage_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
-    """Yield a topic and a sentence on the stage in which most games are lost, and on goals that no party tries."""
+    """Yield a topic and a sentence on the goal around which most games are lost, and on goals that no party tries."""
     stages = stage_rows(difficulty.played)
     losses = [(difficulty.row.lost_before_any_goal, "before the first goal")]
     for stage in (stage for stage in stages if stage.arrived.value):
@@ -115,7 +115,7 @@ def stage_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
 
 
 def way_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
-    """Yield a topic and a sentence on the party's way and on its rivals, unless the party never moves."""
+    """Yield a topic and a sentence on the party's route and the alternatives to it, unless the party never moves."""
     if _has_a_path(difficulty):
         yield from ((lead.removesuffix(":"), rest) for lead, rest in chosen_and_spread(difficulty.ways))
 
@@ -130,7 +130,7 @@ def map_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
 def loss_tables(difficulty: Difficulty) -> dict[str, TextTable]:
     """Return the tables that explain a party's losses, by name, leaving out those with no rows.
 
-    They cover the causes of losses, the ways through the curse, its stages, and the terrains and branches of the map.
+    They cover the causes of losses, the routes through the curse, its goals, and the terrains and branches of the map.
     """
     tables = {
         "causes": cause_table,
@@ -170,7 +170,7 @@ def cause_table(difficulty: Difficulty) -> TextTable:
 
 
 def cost_table(rows: Sequence[CostRow]) -> TextTable:
-    """Return the table of one cell's estimated effects of higher costs, needs and forced discards."""
+    """Return the table of how higher costs, more required successes and more discards would change the win rate."""
     strain = f" They hold {_handicap(rows[0])}." if rows and rows[0].strain else ""
     return TextTable.of(
         rows,
@@ -240,7 +240,7 @@ def chosen_way_maps(difficulty: Difficulty) -> list[Chart]:
 
 
 def _has_a_path(difficulty: Difficulty) -> bool:
-    """Return whether the party's path is worth describing: it leaves the starting card, or has a choice of ways."""
+    """Return whether the party's path is worth describing: it leaves the starting card, or has a choice of routes."""
     return len(difficulty.ways) > 1 or any(len(row.way.terrains) > 1 for row in difficulty.ways)
 
 

@@ -50,7 +50,9 @@ _REPORT_WORLDS = 64
 _FEWEST_WORLDS = 16
 # For estimating the work: about this many guessed values get a Sobol index, and each replays half of the samples.
 _TYPICAL_FACTORS = 8
-_DIVISORS = (4, 2, 1)  # by default, a world's games are divided by these numbers to give its rounds
+# By default, the games for one sampled version of the game are divided by these numbers to give the totals after each
+# round.
+_DIVISORS = (4, 2, 1)
 _VARIANTS_AT_ONCE = 16
 _DEFAULT_MODES = "normal,easy,prodigy,hardcore"
 
@@ -63,7 +65,7 @@ class RobustResult(StudyResult):
 
     Attributes:
         conclusions: How often each comparison of two modes, player counts, curses or versions comes out the same way.
-        rates: The range of each cell's win rate or margin over the plausible games.
+        rates: The range of the win rate or margin of each player count and mode over the plausible games.
         factors: The Sobol indices of the assumptions.
         cards: How far each card's assumed values can move the result, starting with the card whose real values are most
             worth typing in.
@@ -124,15 +126,15 @@ def robust(
         change: Overrides such as `rules.skill_hand=4`. The game with them is compared with the game without them.
         worlds: The number of plausible games to sample, which must be a power of two.
         conclusions_only: Leave out the Sobol indices and the ranking of the cards whose real values are most worth
-            typing in, which are most of the work. Both are for the first cell only.
+            typing in, which are most of the work. Both are for the first player count and mode only.
         scale: "win-rate", or "margin" to measure a margin in each plausible game.
         out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. `games` and `precision` apply to one cell in one plausible
-            game, which by default plays 100 games, and up to 400 while a comparison is too close to call. `agent` lists
-            the agents to sample, which by default are novice, steady and expert.
+        **options: The shared options; see docs/api.md. `games` and `precision` apply to one player count and mode in
+            one plausible game, which by default plays 100 games, and up to 400 while a comparison is too close to call.
+            `agent` lists the agents to sample, which by default are novice, steady and expert.
 
     Returns:
-        The conclusions, the range of each cell's result, and the assumptions that matter.
+        The conclusions, the range of the result for each player count and mode, and the assumptions that matter.
 
     Example:
         >>> result = sim7c.robust("dark-chest", mode="normal,easy", worlds=16, games=10, conclusions_only=True)
@@ -159,7 +161,7 @@ def robust(
 
 
 def robustness(session: StudySession, scenarios: Sequence[Scenario]) -> RobustResult:
-    """Run a small robustness study of win rates within a session that has already started, as `report --robust` does.
+    """Run a small robustness study of win rates within an API call that has already started, as `report --robust` does.
 
     It samples 64 plausible versions of the game, each played by a novice, steady or expert agent, and plays at most 400
     games for each player count and mode in each. The modes and player counts are those in `session.options`. The result
@@ -225,10 +227,11 @@ def _play(
 
 
 def _play_worlds(played: Played, scale: Scale, games: Sequence[int]) -> None:
-    """Play every setting in each world, in rounds of these numbers of games, and show the rows so far.
+    """Play each curse, player count and mode in each sampled version of the game, in rounds of these numbers of games.
 
-    Only the first setting, whose range is reported first, and the sides of a comparison that is not yet significant
-    play a second round or more. A few worlds are finished at a time, while their variants are still built.
+    The rows so far are sent as progress updates. Only the first set-up, whose range is reported first, and the sides of
+    a comparison that is not yet significant play a second round or more. A few versions are finished at a time, while
+    their tables are still in memory.
     """
     rounds, progress = Rounds(list(map(Budget, games)), scale.play), scale.runner.progress
     pairs, first = compared_settings(played), next(iter(played.values()))
@@ -237,13 +240,14 @@ def _play_worlds(played: Played, scale: Scale, games: Sequence[int]) -> None:
         sides = [(played[one_side][world], played[other][world]) for world in worlds for one_side, other in pairs]
         return [variant for pair in sides if not scale.difference(*pair).significant_sign for variant in pair]
 
-    # The first two worlds are played alone, so that the first rows come soon.
+    # The first two sampled versions of the game are played alone, so that the first rows come soon.
     ends = sorted({1, 2, *range(0, len(first), max(_VARIANTS_AT_ONCE // len(played), 1)), len(first)})
     for worlds in progress.each(list(starmap(range, pairwise(ends)))):
         rounds.reach((variants[world] for world in worlds for variants in played.values()), 1)
         rounds.reach((first[world] for world in worlds), 2)
         rounds.settle(partial(too_close, worlds))
-        if worlds.start.bit_length() < worlds.stop.bit_length():  # Show new rows each time that the worlds double.
+        # Show new rows each time that the number of sampled versions played so far doubles.
+        if worlds.start.bit_length() < worlds.stop.bit_length():
             so_far = {setting: variants[: worlds.stop] for setting, variants in played.items()}
             progress.publish("conclusions", None, partial(conclusion_rows, so_far, scale))
             progress.publish("rates", None, partial(_range_rows, so_far, scale))

@@ -182,7 +182,7 @@ def _ease(estimate: Estimate) -> float:
 
 
 def _gap(easier: Variant, harder: Variant, scale: Scale) -> Estimate:
-    """Return the first variant's win rate or margin minus the second's.
+    """Return the win rate or margin of the game `easier` minus that of the game `harder`.
 
     The result is infinite if the two differ and one margin is too extreme to measure.
     """

@@ -23,7 +23,8 @@ _MOST_FACTORS = 8  # the most guessed values, or groups of them, that each get a
 # If there are too many groups of guessed values, only this many of the most important get their own Sobol index.
 _LEADING_GROUPS = 3
 _FEWEST_WORLDS = 6  # the fewest pairs of sampled versions of the game from which a Sobol index is estimated
-_FEWEST_SCREENED = 16  # the number of pairs is not cut to below this
+# The fewest pairs of sampled games that are played again for each Sobol index, if there are that many.
+_FEWEST_SCREENED = 16
 _SCREENED_SHARE = 3 / 8  # by default, this share of the pairs of sampled games is played again for each Sobol index
 # For each kind of guessed value, the name under which its less important groups share one Sobol index.
 _SHARED_NAMES = {
@@ -56,11 +57,11 @@ class FactorRow(Row):
 def factor_rows(
     cell: CellSpec, worlds: Worlds, ranked: Sequence[AssumptionGroup], scale: Scale, *, screened: bool
 ) -> list[FactorRow]:
-    """Return each factor's Sobol indices for a cell that has been played in every world, the largest total first.
+    """Return the Sobol indices of each guessed input (factor) at one player count and mode, the largest total first.
 
     The two halves of the sample form pairs of worlds. For each factor, the first world of each pair is played again
-    with that factor's values from the second. A pair is left out if any of its variants has no margin. `ranked` holds
-    the cell's groups of assumptions, from the most important to the least. With `screened`, only some of the pairs
+    with that factor's values from the second. A pair is left out if any of its games has no margin. `ranked` holds
+    the groups of assumptions, from the most important to the least. With `screened`, only some of the pairs
     are played again, with half of the games.
 
     A world is one plausible version of the game, with a sampled value for everything that had to be guessed. A factor
@@ -78,7 +79,8 @@ def factor_rows(
         return []
     values = np.array([[scale.value(variant).value for variant in pair] for pair in usable]).T
     gaps = [[scale.difference(variant, pair[0]) for variant in pair[2:]] for pair in usable]
-    # A first world may have played more games, so its variants are placed by their paired differences from it.
+    # The first version of a pair may have played more games than its altered copies, so each copy's value is the first
+    # version's plus their difference on the same games.
     values[2:] = values[0] + np.array([[gap.value for gap in of_a_pair] for of_a_pair in gaps]).T
     gap_variances = np.array([[gap.variance for gap in of_a_pair] for of_a_pair in gaps])
     variances = np.array([[scale.value(variant).variance for variant in pair[:2]] for pair in usable]).mean(axis=1)

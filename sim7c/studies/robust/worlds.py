@@ -25,7 +25,7 @@ class Worlds:
         assumptions: The assumed values that differ between worlds.
         agents: The names of the agents, of which each world has one.
         picks: A row for each world. It has the index of the chosen value for each assumption, and then for the agent.
-        games: The number of games that a cell plays in each world.
+        games: The number of games that each player count and mode plays in each world.
     """
 
     assumptions: Sequence[Assumption]
@@ -34,7 +34,7 @@ class Worlds:
     games: int
 
     def variants(self, cell: CellSpec, changes: Sequence[str] = ()) -> list[Variant]:
-        """Return a variant of the cell for each sampled plausible version of the game (world), with `changes` on top.
+        """Return one curse, player count and mode in each sampled version of the game (world), with `changes` on top.
 
         Each world plays its own game numbers. The party takes the same path in all, but the rest of the agent's plan is
         made for the world's own values.
@@ -69,8 +69,8 @@ def sample_worlds(
     A world is one plausible version of the game, with a sampled value for everything that had to be guessed.
 
     Raises:
-        InputError: If there is nothing to sample, or if a cell cannot be played with `changes` or at either end of the
-            plausible ranges.
+        InputError: If there is nothing to sample, or if a player count or mode cannot be played with `changes` or at
+            either end of the plausible ranges.
     """
     found: dict[str, Assumption] = {}
     for scenario in {cell.scenario.name: cell.scenario for cell in cells}.values():
@@ -109,7 +109,7 @@ def edit(assumption: Assumption, value: int | bool | str) -> str:
 
 
 def _require_playable(cells: Iterable[CellSpec], plausible_edits: Sequence[str], changes: Sequence[str]) -> None:
-    """Raise InputError if a cell cannot be played, blaming either the plausible values or the user's `changes`."""
+    """Raise InputError if a set-up cannot be played, blaming either the plausible values or the user's `changes`."""
     for cell in cells:
         try:
             Variant(cell, (*plausible_edits, *changes)).require_playable()
