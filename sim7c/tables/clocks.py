@@ -72,7 +72,7 @@ def with_clocks(tables: Tables) -> Tables:
 
 def thresholds(tables: Tables) -> list[Threshold]:
     """Return every limit at which a counter harms the party, provided that some effect moves the counter toward it."""
-    moves = {(op.subject, 1 if op.amount > 0 else -1) for op in tables.ops if op.verb == Verb.COUNT}
+    moves = {(op.subject, 1 if op.amount > 0 else -1) for op in tables.ops if op.verb == Verb.COUNT and op.amount}
     found = (*_in_effects(tables), *_in_lasting_effects(tables), *_in_requirements(tables)) if moves else ()
     return [threshold for threshold in found if (threshold.counter, threshold.direction) in moves]
 

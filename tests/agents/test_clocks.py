@@ -156,3 +156,8 @@ def test_less_time_never_wins_more_on_a_way_with_side_trips():
 def test_a_first_time_party_is_seldom_doomed_once_it_knows_the_clock():
     rows = Cell(timer("timer-mill"), 1, "normal", "first-time").play(0, 0, 400).rows
     assert (rows["outcome"] == Outcome.LOST_DOOM).mean() < 0.3
+
+
+def test_a_counter_that_moves_by_nothing_is_no_clock():
+    effects = ["after each action: count air 0", "after each action: if air <= 0: discard 1"]
+    assert with_clock("expert", {"goal": does("lift own")}, *effects).clock_names == []
