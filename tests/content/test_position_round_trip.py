@@ -140,13 +140,13 @@ AT_THE_DOOR = [f"curses.voracious-goddess.{one}" for one in ('start="365"', 'rou
 )
 def test_positions_of_each_curse_read_back(curse, players, mode, changes, exercised):
     cell = Cell(sim7c.load(curse, overrides=changes), players, mode, "steady")
-    assert exercised <= round_trips(cell, 4).keys()
+    assert exercised <= round_trips(cell, 6).keys()
 
 
 def test_players_who_leave_and_join_read_back(tmp_path):
     (tmp_path / "guests.toml").write_text(f'format = 1\ninclude = ["dark-chest"]\n{SCHEDULE}')
     cell = Cell(sim7c.load(tmp_path / "guests.toml"), 2, "hardcore", "steady")
-    assert {"status", "schedule_done"} <= round_trips(cell, 4).keys()
+    assert {"status", "schedule_done"} <= round_trips(cell, 6).keys()
 
 
 @pytest.mark.parametrize("curse", ["prison-of-clouds", "veins-of-the-earth", "bloody-hunt+dark-chest"])

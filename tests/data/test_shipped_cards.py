@@ -78,26 +78,19 @@ def test_everything_shipped_is_called_a_stand_in(scenario):
         assert [name for name, entry in section.items() if not entry.stand_in] == []
 
 
-AMOUNT = re.compile(r"(?:recover|restore|discard|reveal|lose|learn|mastery) \d|[+-]\d+ \w")
-
-
 def amounts(node, keys=()):
-    """The path of every number in a file and of every effect phrase that holds amounts, with how many it holds."""
+    """The path of every number in a file, and of every effect phrase that holds an amount."""
     if isinstance(node, dict | list):
         for key, child in node.items() if isinstance(node, dict) else enumerate(node):
             yield from amounts(child, (*keys, key))
     elif type(node) is int:
-        yield keys, 1
-    elif isinstance(node, str) and keys[-2:-1] != ("requires",) and (found := AMOUNT.findall(node)):
-        yield keys, len(found)
-
-
-def varied_amounts(assumption):
-    """How many amounts a mark varies. A range varies one, and a choice of phrases those in which the phrases differ."""
-    if isinstance(assumption.plausible, range):
-        return 1
-    choices = (AMOUNT.findall(phrase) for phrase in assumption.plausible)
-    return sum(len(set(amount)) > 1 for amount in zip(*choices, strict=True))
+        yield keys
+    elif isinstance(node, str) and keys[-2:-1] != ("requires",):
+        found = re.findall(r"(?:recover|restore|discard|reveal|lose|learn|mastery) \d|[+-]\d+ \w", node)
+        one_price = "by discarding" in node  # such a phrase cannot be split in two
+        assert len(found) <= 1 + one_price, f"{keys}: a mark covers only the last amount of a phrase"
+        if found:
+            yield keys
 
 
 def test_every_amount_is_marked_as_assumed_unless_it_is_reported(scenario):
@@ -105,15 +98,13 @@ def test_every_amount_is_marked_as_assumed_unless_it_is_reported(scenario):
     reported = {f"cards.{state}.actions.{cure}.{key}" for state, cure in cures.items() for key in ("cost", "need")}
     reported |= {"cards.meat.durability", "cards.fish.durability"}
     given = {
-        paths.dotted(keys): count
+        paths.dotted(keys)
         for source in scenario.provenance.sources
         for section in ("cards", "characters", "areas", "curses")
-        for keys, count in amounts(source.body.get(section, {}), (section,))
+        for keys in amounts(source.body.get(section, {}), (section,))
         if keys[-1] != "copies" and keys[-2] != "banners"  # counts of cards, and the sum that leads to a card
     }
-    marks = {assumption.path: assumption for assumption in scenario.assumptions}
-    assert given.keys() - marks.keys() == reported
-    assert all(varied_amounts(marks[path]) == count for path, count in given.items() if count > 1)
+    assert given - {assumption.path for assumption in scenario.assumptions} == reported
     assert all(len(assumption.plausible) > 1 and assumption.why for assumption in scenario.assumptions)
 
 

@@ -24,7 +24,7 @@ BELL = LEDGE.parent / "bell" / "bell.toml"
 
 def rebuilt(scenario, *settings):
     patching.forget_tables()
-    odds._shared_costs.cache_clear()
+    odds._shared_odds.cache_clear()
     roads._searches.cache_clear()
     return Cell(Scenario.from_dict(scenario.to_dict(), "copy"), *settings)
 

@@ -26,14 +26,16 @@ def descriptions(ways: Sequence[Way], places: Places) -> dict[Way, str]:
 
     The first is the party's chosen way, and the others' paths are compared with its path.
     """
-    found, latest = dict[Way, str](), dict[tuple[str, ...], Way]()
+    found, described = dict[Way, str](), dict[tuple[str, ...], Way]()
     for way in dict.fromkeys(ways):
         goals, path = (*_order(way, ways, places), *_goals(way, ways, places)), tuple(_path(way, ways, places))
-        # Routes with the same key would get the same description, so they get a further phrase. The chosen route's key
-        # leaves out its path, since a route whose path is not described is understood to share it.
-        key = goals if way == ways[0] else goals + path
-        difference = [_first_difference(way, latest[key], places)] if key in latest else []
-        found[way], latest[key] = ", ".join([*goals, *path, *difference]) or "straight to the goals", way
+        # A way whose description another has already gets a further phrase, until it is the only one. The chosen way
+        # also holds the description without its path, since a way whose path is not described is taken to share it.
+        phrases = goals if way == ways[0] else goals + path
+        while phrases in described:
+            phrases += (_first_difference(way, described[phrases], places),)
+        described[phrases] = way
+        found[way] = ", ".join(goals + path if way == ways[0] else phrases) or "straight to the goals"
     return found
 
 
