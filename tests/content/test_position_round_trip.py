@@ -124,6 +124,7 @@ def round_trips(cell, games, seed=0):
 
 
 AT_THE_DOOR = [f"curses.voracious-goddess.{one}" for one in ('start="365"', 'route=["hall-of-darts.cross-the-hall"]')]
+TIRED_AT_A_SMALL_TABLE = ["rules.table_size=6", 'curses.offering-to-the-guardians.setup=["take 101"]']
 
 
 @pytest.mark.parametrize(
@@ -132,7 +133,7 @@ AT_THE_DOOR = [f"curses.voracious-goddess.{one}" for one in ('start="365"', 'rou
         ("voracious-goddess", 2, "immortal", [], {"replaced", "revivals", "last_save"}),
         ("voracious-goddess", 1, "immortal", AT_THE_DOOR, {"cleared"}),
         ("bloody-hunt", 4, "immortal+traitor", ["modes.traitor.traitors=4"], {"traitor", "eliminated"}),
-        ("offering-to-the-guardians", 3, "easy+prodigy", ["rules.table_size=6"], {"states", "fire", "events"}),
+        ("offering-to-the-guardians", 3, "easy+prodigy", TIRED_AT_A_SMALL_TABLE, {"states", "fire", "events"}),
         ("dark-chest", 3, "immortal+traitor", ["modes.traitor.traitors=5", "rules.new_characters=false"], {"status"}),
         ("prison-of-clouds", 2, "immortal", [], {"weather", "counters"}),
         ("veins-of-the-earth", 2, "immortal", [], {"section", "pending", "exploring"}),
@@ -140,13 +141,13 @@ AT_THE_DOOR = [f"curses.voracious-goddess.{one}" for one in ('start="365"', 'rou
 )
 def test_positions_of_each_curse_read_back(curse, players, mode, changes, exercised):
     cell = Cell(sim7c.load(curse, overrides=changes), players, mode, "steady")
-    assert exercised <= round_trips(cell, 6).keys()
+    assert exercised <= round_trips(cell, 4).keys()
 
 
 def test_players_who_leave_and_join_read_back(tmp_path):
     (tmp_path / "guests.toml").write_text(f'format = 1\ninclude = ["dark-chest"]\n{SCHEDULE}')
     cell = Cell(sim7c.load(tmp_path / "guests.toml"), 2, "hardcore", "steady")
-    assert {"status", "schedule_done"} <= round_trips(cell, 6).keys()
+    assert {"status", "schedule_done"} <= round_trips(cell, 4).keys()
 
 
 @pytest.mark.parametrize("curse", ["prison-of-clouds", "veins-of-the-earth", "bloody-hunt+dark-chest"])

@@ -40,7 +40,7 @@ def test_a_curse_records_the_level_as_its_checks_and_meets_them(curse):
         ("steady", 1, 0.4, None),
         ("first-time", 1, 0.08, 0.5),
         ("first-time", 1, None, 0.4),
-        ("steady", 1, 0.2, None),
+        ("first-time", 1, 0.2, None),
         *(("steady", players, None, 0.001) for players in (1, 2, 3, 4)),
     ]
     assert result.ok, result.findings

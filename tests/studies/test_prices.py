@@ -92,7 +92,7 @@ def test_a_planted_synergy_and_a_planted_redundancy_are_found(tmp_path):
     )
     assert [(set(name.split(" + ")), flag) for name, flag in found.items()] == [({"flint", "steel"}, "synergy")]
     twins = skill("rope", "dig: -4 cards") + skill("line", "dig: -4 cards")
-    found = flags(prices(road(tmp_path, twins), only="rope,line,hide-tool,pull-tool", pairs=True).to_dict()["pairs"])
+    found = flags(prices(road(tmp_path, twins), only="rope,line,hide-tool,climb-tool", pairs=True).to_dict()["pairs"])
     assert [(set(name.split(" + ")), flag) for name, flag in found.items()] == [({"rope", "line"}, "redundancy")]
 
 
