@@ -189,7 +189,8 @@ class TabWorkspace:
             raise sim7c.InputError("Give your curse a name.")
         file = next(f"{stem}.xlsx" for stem in numbered_names(free_id(name, ())) if not os.path.lexists(f"{stem}.xlsx"))
         written = await run.io_bound(write_new_curse, name, self.folders.new_path(file))
-        self.state.drafts.pop(str(written.path), None)  # These would be the edits of a file that has been deleted.
+        # An earlier file of this name may have been deleted. Its unsaved edits must not be applied to the new one.
+        self.state.drafts.pop(str(written.path), None)
         await self.open(str(written.path))
 
     async def save_in_place(self) -> Path:

@@ -116,7 +116,7 @@ class Itinerary:
 
     Attributes:
         steps: Every step, in order.
-        stops: The indices of the steps that begin where the path has left the shortest one.
+        stops: The indices of the steps that begin at the far end of a detour from the shortest path to a task.
         complete: Whether the waypoints named every terrain that the party explores.
     """
 

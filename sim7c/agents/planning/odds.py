@@ -68,7 +68,10 @@ class FullDeckOdds:
     def _expected_cost(
         self, cost: int, need: int, locked: bool, stake: float, retry: bool, scoring_rule: int = 0
     ) -> float:
-        """Return an action's expected cost in cards: the best draw, plus the chance of failure times `stake`.
+        """Return an action's expected cost in cards, if the party draws the number of cards that makes it least.
+
+        That is the cards drawn, plus the chance of failure times `stake`, the cards that a failure loses. A `locked`
+        action draws exactly its `cost`.
 
         With `retry`, the cost covers all tries until one succeeds. Above the value that the agent puts on losing the
         game, the cost grows only logarithmically, since a party that pays that much has lost anyway.

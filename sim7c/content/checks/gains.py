@@ -198,7 +198,7 @@ class _GainEstimator:
         return fmean(values, [card.copies for card in deck.values()]) if deck else 0
 
     def _of_number(self, number: str, depth: int) -> float:
-        """Return the average net cards from taking a card with this number."""
+        """Return the mean number of cards recovered, less those spent, by taking a card with this number."""
         if number not in self._known and number in self._numbered and depth < _MAX_DEPTH:
             # Store 0 for now, so that the recursion ends if this card's effects bring in a card with the same number.
             self._known[number] = 0

@@ -126,7 +126,7 @@ class Scale(ABC):
         return budget
 
     def play_side_by_side(self, variant: Variant, baseline: Variant, budget: Budget) -> None:
-        """Play an edited game and its baseline until their difference is measured, and also without a handicap."""
+        """Play an edited game and the unedited one, until their difference and both their win rates are measured."""
         self.play_against([(variant, baseline)], budget)
 
     @abstractmethod

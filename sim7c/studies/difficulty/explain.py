@@ -22,7 +22,7 @@ _VARIANTS_PER_CELL = 10
 
 
 class ExplainResult(StudyResult):
-    """The result of `explain`: `causes` (the `summary`), `stages`, `terrains`, `branches`, `cells`, `ways`, `costs`."""
+    """The result of `explain`, whose tables say why and where games are lost. Its `summary` is the table of causes."""
 
     causes: list[CauseRow] = table()
     stages: list[StageRow] = table()

@@ -52,7 +52,7 @@ def lay_terrains(draft: PlacementDraft) -> None:
 
 
 def lay_events(draft: PlacementDraft) -> None:
-    """Add the instructions that set up a saved position's events, Weather and waiting cards.
+    """Add the instructions that set up a saved position's events, its Weather and the cards not yet resolved.
 
     If the position lists no events for a terrain, the terrain gets the events that normally come with it, as long as
     such cards are left.
