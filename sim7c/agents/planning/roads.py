@@ -21,10 +21,9 @@ _MAX_STEP_COST = 60.0
 # The cost, in cards, that a first-time player assumes for every step on the map.
 _FIRST_TIME_STEP_COST = 4.0
 
-# Most trips are short, so a search for paths first covers only this number of the sites nearest to its destination.
-_NEAR_SITES = 32
-# The number of destinations for which the shortest paths are kept: from the nearest sites, and from the whole map.
-_NEAR_SEARCHES_KEPT, _SEARCHES_KEPT = 4096, 256
+# Most trips are short, so a search for paths first covers only the sites nearest to its destination, and is widened if
+# need be. Each pair gives the number of sites that a search covers (-1 for all), and how many such searches are cached.
+_SEARCH_SIZES = (32, 4096), (128, 2048), (512, 1024), (-1, 256)
 
 Paths = dict[int, tuple[int, int]]
 """For each site that a search has reached, its distance in DISTANCE_UNITS and the index of the edge that reaches it."""
@@ -62,15 +61,17 @@ class Roads:
             self._out_of[edge.origin].append((edge.to, edge.length, index))
         self._paths_to = _searches(tuple((edge.origin, edge.to, edge.length) for edge in self.edges), self._search)
 
-    def _search(self) -> tuple[Callable[[int], Paths], Callable[[int], Paths]]:
+    def _search(self) -> list[Callable[[int], Paths]]:
         into = self._into
-        near = lru_cache(_NEAR_SEARCHES_KEPT)(lambda target: _shortest([target], into, HUGE_COST, _NEAR_SITES))
-        return near, lru_cache(_SEARCHES_KEPT)(lambda target: _shortest([target], into, HUGE_COST))
+        return [
+            lru_cache(kept)(lambda target, most=most: _shortest([target], into, HUGE_COST, most))
+            for most, kept in _SEARCH_SIZES
+        ]
 
     def paths_to(self, target: int, site: int) -> Paths:
         """Return the shortest paths to `target`, from `site` and at least from all the sites that are nearer."""
-        near, everywhere = self._paths_to
-        return paths if site in (paths := near(target)) else everywhere(target)
+        *nearby, everywhere = self._paths_to
+        return next((paths for search in nearby if site in (paths := search(target))), None) or everywhere(target)
 
     def _fog_cost(self, card: CardRecord) -> float:
         """Return the cost in cards of exploring from the terrain `card`, including the mean harm of the event."""
