@@ -15,6 +15,7 @@ from sim7c.kernel.banners import add_up_banners
 from sim7c.kernel.cards import held_numbered, is_held
 from sim7c.kernel.conditions import holds, measure
 from sim7c.kernel.effects import has_worn_item
+from sim7c.kernel.lists import append, contains
 from sim7c.kernel.options import is_affordable
 from sim7c.kernel.state import GameState, Zone
 from sim7c.tables.bytecode import opcodes_with
@@ -37,12 +38,8 @@ def all_banished(game: GameState, first_card: int, end_card: int) -> bool:
 @kernel
 def _visit(agent: AgentState, op: int) -> None:
     """Add the effect instruction `op` to the list of those to examine, unless it is listed or the list is full."""
-    for index in range(agent.ops_listed):
-        if agent.ops[index] == op:
-            return
-    if op and agent.ops_listed < SEARCH_SLOTS:
-        agent.ops[agent.ops_listed] = op
-        agent.ops_listed += 1
+    if op and not contains(agent.ops, op):
+        append(agent.ops, op, SEARCH_SLOTS)
 
 
 @kernel
@@ -134,11 +131,11 @@ def _visit_inner(game: GameState, agent: AgentState, op: OpRecord, site: int, se
 @kernel
 def _effects_help(game: GameState, agent: AgentState, first_op: int, site: int) -> bool:
     """Return whether the effects that start at `first_op` could help the party. Too long a search gives True."""
-    agent.ops_listed = 0
+    agent.ops.count = 0
     _visit(agent, first_op)
     index = 0
-    while index < agent.ops_listed:
-        op = game.tables.ops[agent.ops[index]]
+    while index < agent.ops.count:
+        op = game.tables.ops[agent.ops.entries[index]]
         index += 1
         if op.verb < Verb.COUNT:
             _visit_inner(game, agent, op, site, game.present)
@@ -146,7 +143,7 @@ def _effects_help(game: GameState, agent: AgentState, first_op: int, site: int) 
             return True
         else:
             _visit(agent, op.then)
-    return agent.ops_listed == SEARCH_SLOTS
+    return agent.ops.count == SEARCH_SLOTS
 
 
 @kernel

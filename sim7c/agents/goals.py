@@ -20,6 +20,7 @@ from sim7c.kernel.conditions import holds
 from sim7c.kernel.items import has_free_die
 from sim7c.kernel.lasting import NO_DIE
 from sim7c.kernel.legal import is_offered_by
+from sim7c.kernel.lists import append, contains
 from sim7c.kernel.party import party_site
 from sim7c.kernel.state import GameState, Zone
 from sim7c.tables.codes import CanalSection, Kind, Test
@@ -58,14 +59,6 @@ def locate(game: GameState, agent: AgentState, action: int) -> bool:
 
 
 @kernel
-def _push_step(agent: AgentState, action: int) -> None:
-    """Push `action` on the stack of actions to try in the search for the next step, unless the stack is full."""
-    if agent.step_count < SEARCH_SLOTS:
-        agent.steps[agent.step_count] = action
-        agent.step_count += 1
-
-
-@kernel
 def _push_suppliers(game: GameState, agent: AgentState, first: int, end: int) -> None:
     """Push the actions `plan.suppliers[first:end]` on the stack of actions to try as the party's next step.
 
@@ -77,7 +70,7 @@ def _push_suppliers(game: GameState, agent: AgentState, first: int, end: int) ->
         for offset in range(end - first):
             action = agent.plan.suppliers[end - 1 - offset]
             if locate(game, agent, action) == (located == 1):
-                _push_step(agent, action)
+                append(agent.steps, action, SEARCH_SLOTS)
 
 
 @kernel
@@ -98,14 +91,10 @@ def _push_remedies(game: GameState, agent: AgentState, index: int, site: int) ->
 
 
 @kernel
-def _is_ruled_out(game: GameState, agent: AgentState, action: int, tried: int) -> bool:
-    """Return whether the goal search should skip an action because it is used up, banished or already tried.
-
-    `tried` is the number of actions listed in `agent.steps_tried`.
-    """
-    for index in range(tried):
-        if agent.steps_tried[index] == action:
-            return True
+def _is_ruled_out(game: GameState, agent: AgentState, action: int) -> bool:
+    """Return whether the goal search should skip an action because it is used up, banished or already tried."""
+    if contains(agent.steps_tried, action):
+        return True
     known = agent.plan.actions[action]
     return not action or is_spent(game, action) or all_banished(game, known.first_card, known.end_card)
 
@@ -118,15 +107,14 @@ def first_step(game: GameState, agent: AgentState, action: int) -> int:
     card or a prerequisite. An action that lacks only a resource that nothing supplies is still returned, because the
     party may be able to light a fire. The result's card and site are recorded in `agent`, as by `locate`.
     """
-    agent.step_count = tried = fallback = 0
-    _push_step(agent, action)
-    while agent.step_count and tried < SEARCH_SLOTS:
-        agent.step_count -= 1
-        action = agent.steps[agent.step_count]
-        if _is_ruled_out(game, agent, action, tried):
+    agent.steps.count = agent.steps_tried.count = fallback = 0
+    append(agent.steps, action, SEARCH_SLOTS)
+    while agent.steps.count and agent.steps_tried.count < SEARCH_SLOTS:
+        agent.steps.count -= 1
+        action = agent.steps.entries[agent.steps.count]
+        if _is_ruled_out(game, agent, action):
             continue
-        agent.steps_tried[tried] = action
-        tried += 1
+        append(agent.steps_tried, action, SEARCH_SLOTS)
         if not locate(game, agent, action):
             known = agent.plan.actions[action]
             _push_suppliers(game, agent, known.first_supplier, known.end_supplier)

@@ -7,7 +7,7 @@ from sim7c.agents.plan import COUNTED_DRAWS, COUNTED_NEEDS, Plan
 from sim7c.kernel.legal import ChoiceList
 from sim7c.kernel.state import PARTY_ITEMS, Offer
 from sim7c.tables.layout import ACTION_SLOTS, SITE_SLOTS
-from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
+from sim7c.tables.records import I16, I32, I64, U8, Link, Record
 
 # The cache of draw costs has 2 to this power entries.
 DRAW_COST_BITS = 13
@@ -226,12 +226,19 @@ class Memory(Record):
     tick_stake: float
 
 
+class SearchList(Record):
+    """The effect instructions or the actions that one of the agent's searches has listed. `count` are in use."""
+
+    count: I32
+    entries: Annotated[list[I32], SEARCH_SLOTS]
+
+
 class AgentState(Memory):
     """Everything that an agent knows and remembers during one game."""
 
-    plan: Annotated[Plan, LINK]
-    cache: Annotated[Cache, LINK]
-    choices: Annotated[ChoiceList, LINK]
+    plan: Link[Plan]
+    cache: Link[Cache]
+    choices: Link[ChoiceList]
     aid: Aid
     count: CardCount
     inventory: PartyInventory
@@ -254,12 +261,10 @@ class AgentState(Memory):
     progress: Annotated[list[I16], limits.CURSES]
     candidates: Annotated[list[DetourCandidate], LIST_SLOTS]
     # Scratch space for futility.py: the effect instructions to examine.
-    ops: Annotated[list[I32], SEARCH_SLOTS]
-    ops_listed: I32
+    ops: SearchList
     # Scratch space for goals.py: the stack of actions that its search has yet to try.
-    steps: Annotated[list[I16], SEARCH_SLOTS]
+    steps: SearchList
     # Scratch space for goals.py: the actions that its search has already tried.
-    steps_tried: Annotated[list[I16], SEARCH_SLOTS]
-    step_count: I32
+    steps_tried: SearchList
     # For each action, how many of its successes have already been counted as completing a goal.
     credited: Annotated[list[I32], ACTION_SLOTS]

@@ -7,7 +7,6 @@ replaces that choice only if its advantage is statistically significant.
 """
 
 from math import sqrt
-from typing import Annotated
 
 from sim7c.agents.alternatives import Alternative, Alternatives, list_alternatives, reconsider
 from sim7c.agents.plan import OPENING_PASS
@@ -20,7 +19,7 @@ from sim7c.kernel.choices import PASS
 from sim7c.kernel.game import seed_streams
 from sim7c.kernel.legal import list_choices
 from sim7c.kernel.state import MAX_STEPS_PER_ACTION, GameState, GameStep
-from sim7c.tables.records import LINK, Record
+from sim7c.tables.records import Link, Record
 
 # The number of simulated continuations (rollouts) to play between checks for poor alternatives to drop.
 _ROLLOUTS_PER_CHECK = 4
@@ -32,14 +31,19 @@ _MAX_CHAIN_STEPS = 100
 _REQUIRED_STANDARD_ERRORS = 3.0
 
 
-class RolloutState(Record):
+class PlayedGame(Record):
+    """A game, together with the agent that makes its decisions."""
+
+    game: Link[GameState]
+    agent: Link[AgentState]
+
+
+class RolloutState(PlayedGame):
     """Working memory for looking ahead: copies of the game and the agent, and the alternatives being compared.
 
     The statistics that the copied game collects are never read.
     """
 
-    game: Annotated[GameState, LINK]
-    agent: Annotated[AgentState, LINK]
     options: Alternatives
 
 

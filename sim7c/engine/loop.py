@@ -7,12 +7,12 @@ from sim7c.agents.policy import reset_agent
 from sim7c.agents.state import AgentState
 from sim7c.compiler.intrinsics import record_at
 from sim7c.compiler.jit import Entry, kernel
-from sim7c.engine.lookahead import RolloutState, play_on
+from sim7c.engine.lookahead import PlayedGame, RolloutState, play_on
 from sim7c.kernel.clocks import count_clock_endings, give_head_start
 from sim7c.kernel.game import start
 from sim7c.kernel.state import GameState, Outcome
 from sim7c.kernel.tally import count_ending
-from sim7c.tables.records import I16, I32, I64, LINK, U8, Record
+from sim7c.tables.records import I16, I32, I64, U8, Link, Record
 
 BATCH_SLOTS = 4096
 
@@ -33,12 +33,10 @@ class GameRow(Record):
     traitor: bool  # whether a player was dealt the traitor's Fate card
 
 
-class Batch(Record):
+class Batch(PlayedGame):
     """A request to play games `first` to `first + count - 1` of a seed, and the rows that receive their results."""
 
-    game: Annotated[GameState, LINK]
-    agent: Annotated[AgentState, LINK]
-    rollout: Annotated[RolloutState, LINK]
+    rollout: Link[RolloutState]
     seed: I64
     first: I64
     count: I64

@@ -17,7 +17,7 @@ from sim7c.kernel.conditions import holds
 from sim7c.kernel.deck import force_discards, recover, recovery
 from sim7c.kernel.items import HIGHEST_DURABILITY
 from sim7c.kernel.log import LogEvent, finish, log_event
-from sim7c.kernel.options import multiply, repeat, run_trigger
+from sim7c.kernel.options import queue_inner_effects
 from sim7c.kernel.party import eliminate
 from sim7c.kernel.payments import ANY_KEYWORD, FROM_ITEMS, FROM_SATCHEL, HAND_ONLY, owe
 from sim7c.kernel.state import EffectTask, GameState, GameStep, Outcome, Zone
@@ -277,12 +277,8 @@ def _perform_rare(game: GameState, task: EffectTask) -> None:
         _replace_this(game, task)
     elif verb == Verb.REPLACE_TERRAIN:
         _replace_terrain(game, task)
-    elif verb == Verb.PER:
-        multiply(game, task)
-    elif verb == Verb.REPEAT:
-        repeat(game, task)
-    elif verb == Verb.TRIGGER:
-        run_trigger(game, task)
+    elif verb == Verb.PER or verb == Verb.REPEAT or verb == Verb.TRIGGER:
+        queue_inner_effects(game, task)
     elif verb == Verb.CROSS or verb == Verb.GO or verb == Verb.LAND:
         _travel(game, task)
     elif verb == Verb.ELIMINATE:

@@ -17,6 +17,7 @@ from sim7c.kernel.cards import is_held
 from sim7c.kernel.choices import PASS, MoveKind, drop, pack_choice, pick, trade
 from sim7c.kernel.hands import limits_now, may_hold, may_keep
 from sim7c.kernel.items import HIGHEST_DURABILITY, free_die, has_free_die, may_join
+from sim7c.kernel.lists import append
 from sim7c.kernel.options import is_affordable
 from sim7c.kernel.payments import list_debt_payers
 from sim7c.kernel.saving import may_return
@@ -39,9 +40,7 @@ class ChoiceList(Record):
 
 @kernel
 def _add(choices: ChoiceList, choice: int) -> None:
-    if choices.count < CHOICE_SLOTS:
-        choices.entries[choices.count] = choice
-        choices.count += 1
+    append(choices, choice, CHOICE_SLOTS)
 
 
 @kernel

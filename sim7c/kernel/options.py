@@ -33,8 +33,8 @@ def _per_multiplier(game: GameState, condition: int, seats: int, seat: int) -> i
     return min(units, limits.AMOUNT)
 
 
-@rare
-def multiply(game: GameState, task: EffectTask) -> None:
+@kernel
+def _multiply(game: GameState, task: EffectTask) -> None:
     """Queue the effect inside a `per` effect, with its amount multiplied by the quantity that `per` names.
 
     An effect that has no amount to multiply is repeated that number of times instead.
@@ -47,8 +47,8 @@ def multiply(game: GameState, task: EffectTask) -> None:
         push(game, Verb.REPEAT, units, task.amount, task.card, task.seat)
 
 
-@rare
-def repeat(game: GameState, task: EffectTask) -> None:
+@kernel
+def _repeat(game: GameState, task: EffectTask) -> None:
     """Queue one run of a repeated effect, and after it a task for the remaining repetitions."""
     if task.amount:
         push(game, Verb.REPEAT, task.amount - 1, task.subject, task.card, task.seat)
@@ -149,8 +149,8 @@ def push_triggers(game: GameState) -> None:
         push(game, Verb.TRIGGER, game.lasting[best_index].modifier, game.zone[card], card, seat)
 
 
-@rare
-def run_trigger(game: GameState, task: EffectTask) -> None:
+@kernel
+def _run_trigger(game: GameState, task: EffectTask) -> None:
     """Queue the effects that a card runs in reaction to an action, unless the card has moved since that action.
 
     A card has moved if it is in a different kind of place (zone), such as the discard pile instead of a hand.
@@ -159,3 +159,14 @@ def run_trigger(game: GameState, task: EffectTask) -> None:
         log_event(game, LogEvent.TRIGGER, task.seat, task.card, task.amount, 0)
         game.tally.designs[game.tables.cards[task.card].design].used += 1
         push_effects(game, game.tables.modifiers[task.amount].effects, task.card, task.seat)
+
+
+@rare
+def queue_inner_effects(game: GameState, task: EffectTask) -> None:
+    """Queue the effects that are inside a `per` effect, a repetition or a trigger. None of these asks the players."""
+    if task.verb == Verb.PER:
+        _multiply(game, task)
+    elif task.verb == Verb.REPEAT:
+        _repeat(game, task)
+    else:
+        _run_trigger(game, task)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from sim7c import limits
 from sim7c.tables.layout import ACTION_SLOTS, CARD_SLOTS, SITE_SLOTS, STACK_SLOTS, Tables
-from sim7c.tables.records import I8, I16, I32, I64, LINK, U8, Codes, Record
+from sim7c.tables.records import I8, I16, I32, I64, U8, Codes, Link, Record
 
 RULES_VERSION = 6
 """The version of the rules. Increase it whenever the same content and seed would give a different game."""
@@ -392,9 +392,9 @@ class ExternalControl(Record):
 class GameState(GameScalars):
     """The complete state of one game. A copy of the record can be played on independently of the original."""
 
-    tables: Annotated[Tables, LINK]
-    tally: Annotated[GameStatistics, LINK]
-    log: Annotated[Log, LINK]
+    tables: Link[Tables]
+    tally: Link[GameStatistics]
+    log: Link[Log]
     logging: bool
     control: ExternalControl
     act: Attempt

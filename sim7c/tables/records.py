@@ -24,13 +24,13 @@ I8 = Annotated[int, np.int8]
 I16 = Annotated[int, np.int16]
 I32 = Annotated[int, np.int32]
 I64 = Annotated[int, np.int64]
-LINK = "link"
-"""Marks a field as a pointer to a record that is stored elsewhere, as in `Annotated[Tables, LINK]`."""
 
 _CACHE_LINE = 64  # the size of a processor cache line, in bytes
 _LARGE = 1 << 17  # a record of at least this many bytes gets its own pages from the operating system
 
 R = TypeVar("R", bound="Record")
+Link = Annotated[R, "link"]
+"""The type of a field that points to a record that is stored elsewhere, as in `Link[Tables]`."""
 
 
 class CodesType(EnumType):
@@ -86,7 +86,7 @@ def _slot(hint: Any) -> Slot:
     if isinstance(hint, RecordType):
         return Slot(hint, 0, False)
     base, note = get_args(hint)
-    if note == LINK:
+    if note == "link":
         return Slot(base, 0, True)
     if isinstance(note, int):
         return _slot(get_args(base)[0])._replace(length=note)
