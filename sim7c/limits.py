@@ -19,8 +19,8 @@ KEYWORDS = 62
 AREAS = 64
 CHARACTERS = 32
 CURSES = 16  # The most curses that may be played in the same game.
-ROUTE_ENTRIES = 4096  # The most entries (actions to complete and terrains to pass) in one curse's route.
-NAMED_WAYS = 8  # The most alternative routes that a designer may name in one curse's `ways` table.
+ROUTE_ENTRIES = 4096  # The most entries (actions to complete and terrains to pass) in one curse's `route`.
+NAMED_WAYS = 8  # The most ways through the map that a designer may name in one curse's `ways` table.
 GOALS = 256  # The most goals (actions that the party must complete) of all the curses in a game together.
 PLAYERS = 5
 SCHEDULE = 32
@@ -41,9 +41,9 @@ STRAIN = 100_000
 # actions could cost before half of the games are lost).
 MARGIN_PRECISION = 0.05
 
-# Limits on the calculation of odds, on routes and on spreadsheets.
+# Limits on the calculation of odds, on the `route` command and on spreadsheets.
 SEVEN_WORTH = 9
-ROUTE_ACTIONS = 10_000  # The most actions in a route, counting each repetition.
+ROUTE_ACTIONS = 10_000  # The most actions that the `route` command plays, counting each repetition.
 TRIES = 1000  # The most attempts at an action that is retried until it succeeds.
 TABLE_MOVES = 10_000  # The most cards that the recorded moves of a real game may move in all.
 USES = 99  # The most uses of one crafted item.

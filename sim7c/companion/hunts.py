@@ -31,7 +31,7 @@ class HuntOdds(OddsAnswer):
 
     best: hunts.HuntDraw
     safest: hunts.HuntDraw
-    journey: hunts.Journey | None
+    journey: hunts.WalkAndHunt | None
     _cost: Cost
     _tiers: list[hunts.Tier]
     _draws: list[hunts.HuntDraw]
@@ -117,7 +117,7 @@ def hunt_odds(
     there, arrive = hunts.after_walk(start, _checked_walk(walk))
     draws = hunts.hunt_draws(there, cost, rewards, effects, death_cost)
     best, safest, is_risky = hunts.best_of(draws), hunts.safest_of(draws), arrive < 1 or draws[-1].death > 0
-    journey = None if walk is None else hunts.Journey.of(there, arrive, best)
+    journey = None if walk is None else hunts.WalkAndHunt.of(there, arrive, best)
     return HuntOdds([start, there], sources, effects, death_cost, is_risky, best, safest, journey, cost, rewards, draws)
 
 

@@ -3,7 +3,7 @@
 from sim7c.content.language.faces import CURSE
 from sim7c.odds.advice import Advice, Cost, DrawOption
 from sim7c.odds.crafts import Craft
-from sim7c.odds.hunts import HuntDraw, Journey
+from sim7c.odds.hunts import HuntDraw, WalkAndHunt
 from sim7c.odds.position import DeckState
 from sim7c.words import counted, percent
 
@@ -97,7 +97,7 @@ def hunt_verdict(cost: Cost, best: HuntDraw, safest: HuntDraw, danger: str, *, w
     return f"{cost} {lead} {gain}, with {_risk(best.death, danger)}. {losses}{_warning(best, safest, danger)}"
 
 
-def journey_answer(journey: Journey) -> str:
+def journey_answer(journey: WalkAndHunt) -> str:
     """Return a word or two that answer whether the party can reach food."""
     if journey.fed >= 0.75 and journey.death <= 0.05:
         return "Yes"
@@ -106,7 +106,7 @@ def journey_answer(journey: Journey) -> str:
     return "Unlikely" if journey.fed else "No"
 
 
-def journey_verdict(journey: Journey, best: HuntDraw, danger: str) -> str:
+def journey_verdict(journey: WalkAndHunt, best: HuntDraw, danger: str) -> str:
     """Return whether the party can walk to a hunting ground and win food there with the draw `best`."""
     return (
         f"{journey_answer(journey)}: you get the food {percent(journey.fed)} of the time, with "

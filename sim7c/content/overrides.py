@@ -77,7 +77,7 @@ def apply(tree: dict[str, Any], change: str) -> list[Keys]:
 
 
 def _add_named_way(tree: dict[str, Any], pattern: str) -> None:
-    """If a path names an alternative route, as `curses.ID.ways.NAME.route` does, add it to the curses that lack it."""
+    """If a path such as `curses.ID.ways.NAME.route` names an entry of `ways`, add that to the curses that lack it."""
     section, _, key, name, *_ = *paths.split(pattern), "", "", ""
     if (section, key) == ("curses", "ways") and name and not any(sign in name for sign in "*?["):
         for keys in paths.find(tree, pattern, depth=3):

@@ -123,14 +123,14 @@ def _curse_faults(content: Content) -> Iterator[Fault]:
 def _entry_fault(
     entry: str, content: Content, cards: Mapping[str, Card], terrains: Collection[str], avoided: Collection[str]
 ) -> str:
-    """Return what is wrong with one entry of a route, or an empty text if nothing is.
+    """Return what is wrong with one entry of a curse's `route`, or an empty text if nothing is.
 
     Args:
         entry: A goal as `card.action`, or a terrain's number.
         content: The scenario's content.
         cards: The cards that are not left out of the game.
         terrains: The numbers of the terrains among those cards.
-        avoided: The numbers of the terrains that the party avoids on this route.
+        avoided: The numbers of the terrains that the party avoids while it follows this `route`.
     """
     card, dot, action = entry.partition(".")
     if not dot:

@@ -128,7 +128,7 @@ def directions(content: Content, curse: str) -> Iterator[tuple[Keys, Directions]
 def goals(content: Content, curse: str) -> list[str]:
     """Return the actions that a party must complete to lift a curse, each written as `card.action`.
 
-    They are the actions in the curse's route. If the route has none, they are the actions with an effect that lifts it.
+    They are the actions in the curse's `route`. If it has none, they are the actions with an effect that lifts it.
     """
     return content.curses[curse].goals or [
         f"{action.keys[1]}.{action.keys[3]}"

@@ -1,4 +1,4 @@
-"""Prepares the goals, the rule tables and the route planner that are needed to play a course.
+"""Prepares the goals, the rule tables and the planner that are needed to play one way through the map (a course).
 
 A course is the order in which a party does its goals (the actions that lift a curse), and its path between them. The
 tables and planners are cached, because different courses on one map can share them.
@@ -13,15 +13,15 @@ from sim7c.content.language.weights import Agent
 from sim7c.tables.build import Built, with_routes
 from sim7c.tables.ways import Course, Leg
 
-# The size of the caches of rule tables and of route planners. Each order of a curse's steps needs its own entry.
+# The size of the caches of rule tables and of planners. Each order of a curse's goals needs its own entry.
 _KEPT = 32
 
 
 def with_goals(course: Course, built: Built) -> Course:
     """Return a course (a party's ordered goals and its path), with goals filled in for each curse that has none.
 
-    A goal is an action needed to lift a curse. The missing goals are the cheapest sequence of actions that the route
-    planner finds.
+    A goal is an action needed to lift a curse. The missing goals are the cheapest sequence of actions that the planner
+    finds.
     """
     if all(course.goals):
         return course
@@ -48,7 +48,7 @@ def tables_on(course: Course, built: Built) -> Built:
     condition=threading.Condition(),
 )
 def planner_for(built: Built, weights: Agent, avoided: frozenset[int]) -> Planner:
-    """Return the cached route planner for a scenario's tables and an agent (a simulated party's way of playing).
+    """Return the cached object that makes the plans of a scripted player with these `weights`, for a scenario's tables.
 
     `avoided` holds the indices of the places on the map that the party never chooses to enter.
     """

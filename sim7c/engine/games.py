@@ -112,7 +112,7 @@ class Cell:
         return {name: value for name, value in vars(self).items() if name != "_packed"} | {"_idle": []}
 
     def on(self, way: Way) -> "Cell":
-        """Return a copy of this game set-up in which the party follows `way`, another order of goals and path.
+        """Return a copy of this game set-up in which the party takes another way through the map.
 
         The copy shares the scenario's rule tables with the original.
         """
@@ -136,7 +136,7 @@ class Cell:
     def course(self) -> Course:
         """The party's order of goals (the actions that lift the curses) and its path, as indices into the tables.
 
-        If no goals were given for a curse, the route planner chooses them.
+        If no goals were given for a curse, the planner chooses the cheapest that lift it.
         """
         return with_goals(Course.of(self.way, self._tables), self._tables)
 

@@ -25,10 +25,12 @@ The code uses these terms of its own:
 
 The packages that build on the kernel add these:
 
+    way         The order of the party's goals, its ending, its errands and its path through the map.
+    route       A curse's key `route`, which prescribes a way; or the list of actions that the `route` command plays.
     plan        What an agent (a simulated party) works out about a scenario before play.
     itinerary   The terrains that an agent expects to stand on, in order.
     rollout     A copy of a game that is played on to find out how good a choice is.
     workspace   The memory in which one thread plays its games.
     block       A batch of games that are played, counted and checkpointed together.
-    lane        One of the games that the route simulator plays side by side in a SIMD vector.
+    lane        One of the games that the `route` command plays side by side in a SIMD vector.
 """

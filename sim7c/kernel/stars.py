@@ -1,6 +1,6 @@
 """Counts the successes that half-star symbols on the drawn cards make when they are paired.
 
-The full game, the SIMD route simulator and the exact odds all use this code. It is written with operators only, so that
+The full game, the `route` command and the exact odds all use this code. It is written with operators only, so that
 it works on plain numbers, NumPy arrays and SIMD vectors alike.
 
 See rules F1-F3 in docs/rules.md.

@@ -1,7 +1,7 @@
 """Collects statistics for each stage of a game: the party's state on reaching each goal, and how the game ended.
 
-A goal is an action on a curse's route, the list of steps that lift the curse. Goals are numbered from 1 as stages, and
-the party reaches one when it first attempts that action.
+A goal is one of the actions that the party takes to lift a curse. Goals are numbered from 1 as stages, and the
+party reaches one when it first attempts that action.
 """
 
 from sim7c import limits

@@ -52,7 +52,7 @@ class HuntDraw:
 
 
 @dataclass(frozen=True)
-class Journey:
+class WalkAndHunt:
     """The probabilities of arriving, of winning food and of dying, when a party walks to a hunting ground and hunts.
 
     The party is assumed to draw the best number of cards for the hunt.
@@ -68,7 +68,7 @@ class Journey:
     cards_left: int
 
     @classmethod
-    def of(cls, there: DeckState, arrive: float, hunt: HuntDraw) -> "Journey":
+    def of(cls, there: DeckState, arrive: float, hunt: HuntDraw) -> "WalkAndHunt":
         """Combine a walk and the hunt after it. The walk ends in the state `there` with probability `arrive`."""
         return cls(arrive, arrive * hunt.tiers[0], 1 - arrive * (1 - hunt.death), there.decks.deck_size)
 

@@ -1,4 +1,4 @@
-"""Charts of the map: one shades each terrain by its share of the losses, and one shows a party's route."""
+"""Charts of the map: one shades each terrain by its share of the losses, and one shows the party's way through it."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
@@ -40,7 +40,7 @@ def map_charts(scenario: Scenario, losses: Mapping[str, float]) -> list[Chart]:
 
 
 def way_charts(scenario: Scenario, path: Sequence[str], goals: Sequence[str], avoided: Collection[str]) -> list[Chart]:
-    """Return a list that holds the chart of a party's route on the map, or is empty if the map has only one card.
+    """Return a list that holds the chart of a party's way through the map, or is empty if the map has one card.
 
     Args:
         scenario: The scenario. The parts of its map that hold the start, a goal or the path are shown.
@@ -144,7 +144,7 @@ def _draw_way(
     spacing: float,
     axes: "Axes",
 ) -> None:
-    """Plot the map with the terrains of a party's route joined by thick lines, and with its goals numbered in order."""
+    """Plot the map with the party's way through it drawn as thick lines, and with its goals numbered in order."""
     from matplotlib import collections
 
     looks = dict.fromkeys(avoided, _AVOIDED) | dict.fromkeys(path, _ON_THE_WAY)

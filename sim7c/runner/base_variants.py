@@ -138,9 +138,9 @@ class BaseVariant:
 
     @property
     def way_holder(self) -> CellSpec:
-        """The version of the game for which the party's route through the curse is chosen.
+        """The version of the game for which the party's way through the curse is chosen.
 
-        That is the baseline, unless the edits change what the designer prescribes about the route. Then it is the
+        That is the baseline, unless the edits change what the designer prescribes about the way. Then it is the
         edited game.
         """
         baseline, scenario = self.baseline or self.cell, self.scenario
@@ -150,7 +150,7 @@ class BaseVariant:
 
     @unlocked_property
     def played_way(self) -> Way:
-        """The goals and path that the party follows: the given way, or else what the designer has prescribed."""
+        """The party's way through the map: the given one, or else what the designer has prescribed."""
         return self.way or Way.prescribed(self.scenario)
 
     @property

@@ -23,7 +23,7 @@ class Labels:
         actions: The path of each action.
         action_names: Each action's name for people, such as `Cliff: climb`.
         action_types: Each action's type.
-        goals: The index of the action of each goal, in the order of the route. Older saved results have none.
+        goals: The index of the action of each goal, in the order of play. Older saved results have none.
         counters: The names of the counters whose final values the engine's rows have.
         clocks: The names of the counters that do harm from some value on, in the order of the statistics.
         deadlines: For each of those that can lose the game, the value at which it does.

@@ -1,7 +1,7 @@
 """A cached property that takes no lock.
 
 Before Python 3.12, `functools.cached_property` has one lock for all the objects of a class. One property, the party's
-route through a curse, can take a search to work out, and that search waits for other threads that need the same
+way through a curse, can take a search to work out, and that search waits for other threads that need the same
 property of other objects. With the shared lock, they would wait for each other for ever.
 """
 

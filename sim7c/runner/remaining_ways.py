@@ -1,4 +1,4 @@
-"""Trimming a party's planned journey to the part that is left when a game starts from a saved position."""
+"""Trimming a party's way through the map to the part that is left when a game starts from a saved position."""
 
 from collections.abc import Sequence
 from dataclasses import replace

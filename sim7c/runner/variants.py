@@ -1,4 +1,4 @@
-"""Variants, which are what every study plays: a version of the game, with the party's best route through the curse."""
+"""Variants, which are what every study plays: a version of the game, with the party's best way through the curse."""
 
 from typing_extensions import override
 
@@ -10,13 +10,13 @@ from sim7c.tables.ways import Way
 class Variant(BaseVariant):
     """A curse at one player count, mode and agent, with some edits. `BaseVariant` describes the attributes.
 
-    Unless the party is given a way (its goals and the path between them), it takes the best one for the `baseline`.
+    Unless the party is given a way through the map, it takes the best one for the `baseline`.
     """
 
     @unlocked_property
     @override
     def played_way(self) -> Way:
-        """The goals and path that the party follows. Unless they are given, finding them may take a few seconds."""
+        """The party's way through the map. Unless it is given, finding it may take a few seconds."""
         # The search imports the engine, which is slow, and a command that plays no game should not wait for that.
         from sim7c.runner.way_choice import choice_for
 

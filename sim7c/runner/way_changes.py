@@ -1,6 +1,6 @@
-"""Small changes to the party's route through a curse, for studies that ask what a detour or a branch is worth.
+"""Small changes to the party's way through a curse, for studies that ask what a detour or a branch is worth.
 
-A route is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
 """
 
 import threading
@@ -15,10 +15,10 @@ from sim7c.wayfinding.neighbours import Neighbours
 
 
 def way_fetching(cell: CellSpec, card: str) -> Way | None:
-    """Return the party's usual route through the curse, plus the cheapest detour that fetches this card.
+    """Return the party's usual way through the curse, plus the cheapest detour that fetches this card.
 
-    The action that gives the card becomes a goal of the route. The result is None if no action within reach gives the
-    card, or if the chosen route's goals fetch it already.
+    The action that gives the card becomes a goal of the way. The result is None if no action within reach gives the
+    card, or if the chosen way's goals fetch it already.
     """
     return cancellable(neighbours_of(cell).fetching, cell.scenario.content.cards[card].key)
 

@@ -39,7 +39,7 @@ from sim7c.wayfinding.rerouting import rerouted
 _SEED = 0x3A75 << 44
 _REFERENCE_AGENT = "steady"
 _MOST_WAYS, _MOST_RIVALS = 12, 3
-# Two routes with the same goals count as different if their paths differ in more than this share of their terrains.
+# Two ways through the map with the same goals count as different if more than this share of their terrains differ.
 _DISTINCT_TERRAINS = 0.12
 
 
@@ -109,12 +109,12 @@ def limiting_counter(cell: CellSpec) -> str:
 
 
 def on_its_best_way(variant: AnyVariant, more_rivals: Iterable[Way] = (), *, fresh: bool = False) -> AnyVariant:
-    """Return an edited game unchanged, or with another route through the curse if that is now significantly better.
+    """Return an edited game unchanged, or with another way through the curse if that is now significantly better.
 
     Args:
-        variant: An edited game whose party still follows the route chosen for the unedited game.
-        more_rivals: Routes to try besides the runners-up of the search on the unedited game.
-        fresh: Whether to search for a route on the edited content too, which takes as long as the baseline's search.
+        variant: An edited game whose party still follows the way chosen for the unedited game.
+        more_rivals: Ways to try besides the runners-up of the search on the unedited game.
+        fresh: Whether to search for a way on the edited content too, which takes as long as the baseline's search.
     """
     choice, weights = choice_for(variant.way_holder), _policy_only(variant.edited_cell).weights
     if not weights or not _knows_the_map(weights) or variant.scenario.digest == variant.way_holder.scenario.digest:
@@ -123,8 +123,8 @@ def on_its_best_way(variant: AnyVariant, more_rivals: Iterable[Way] = (), *, fre
     if not choice.fixed:
         cells = BaseVariant(variant.way_holder).unplanned(), variant.unplanned()
         ways += cancellable(partial(rerouted, variant.played_way, *cells))
-    # Keep the alternative routes that are possible after the edits. If the agent would otherwise reuse its old plan,
-    # the next line may also add the current route, to be tried with a new plan.
+    # Keep the other ways through the map that are possible after the edits. If the agent would otherwise reuse its old
+    # plan, the next line may also add the current way, to be tried with a new plan.
     ways = [way for way in dict.fromkeys(ways) if way != variant.played_way and way.is_possible_in(variant.scenario)]
     ways += [variant.played_way] if fresh and variant.keeps_a_plan else []
     if not ways:
@@ -152,7 +152,7 @@ def finder_for(reference: BaseVariant, directions: Way) -> WayFinder:
 
 @contextmanager
 def private_runner() -> Iterator[Runner]:
-    """Yield a runner for the games that choose the party's path. Its seed is fixed, and no study counts its games."""
+    """Yield a runner for the games that choose the party's way through the map. It has a fixed seed of its own."""
     load_engine()
     with Pool() as pool:
         yield Runner(pool, _SEED, ProgressTracker())
@@ -197,9 +197,9 @@ def _hold(variant: BaseVariant, choice: WayChoice) -> WayChoice:
 
 
 def _held(runner: Runner, variant: BaseVariant, choice: WayChoice, rivals: Sequence[Way]) -> WayChoice:
-    """Return the ranking of routes for this version of the game, led by a rival if that wins significantly more.
+    """Return the ways through the map for this version of the game, led by a rival if that wins significantly more.
 
-    `choice` is a ranked list of routes through the curse, and `rivals` are the routes to test against its first.
+    `choice` is a ranked list of ways through the curse, and `rivals` are the ways to test against its first.
     """
     held = at_its_limit(runner, replace(variant, way=choice.way, strained_counter=choice.counter), choice.strain)
     better = better_rival(runner, held, [replace(held, way=way) for way in rivals if way != choice.way])
@@ -227,7 +227,7 @@ def _distinct(ranking: Sequence[Way]) -> list[Way]:
 
 
 def _remembered(variant: BaseVariant, choose: Callable[[], WayChoice]) -> WayChoice:
-    """Return the party's route for this version of the game from the disk cache, or else call `choose`."""
+    """Return the party's way through the map for this version of the game from the disk cache, or call `choose`."""
     scenario = variant.cell.scenario
     ignored: dict[str, Any] = {"agents": True, "rules": {"strain"}, "curses": {"__all__": {"checks"}}}
     content = scenario.content.model_dump(exclude_defaults=True, exclude=ignored)

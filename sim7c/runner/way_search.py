@@ -27,26 +27,26 @@ _GOAL_ROUNDS = (64, 14), (192, 7), (384, 4)
 _PATH_ROUNDS = (56, 30), (144, 14), (320, 7), (512, 4)
 _CHANGE_ROUNDS = (64, 12), (192, 6), (512, 4)
 _FINAL_ROUNDS = (896, 2), (1408, 1)
-_IMPROVEMENTS = 2  # how many times the search plays its best routes against slightly changed copies of them
-_LEADERS = 4  # the search tries small changes to this many of its best routes through the curse
-_LOSS_GAMES = 192  # the number of games played to find out at which goals a route through the curse loses
+_IMPROVEMENTS = 2  # how many times the search plays its best ways through the map against changed copies of them
+_LEADERS = 4  # the search tries small changes to this many of its best ways through the curse
+_LOSS_GAMES = 192  # the number of games played to find out at which goals a way through the curse loses
 _CHECKED_RIVALS = 5
-_MOST_IMBALANCE = 0.1  # the handicap is adjusted once the best route's win rate is clearly further than this from 50%
+_MOST_IMBALANCE = 0.1  # the handicap is adjusted once the leader's win rate is clearly further than this from 50%
 # The numbers of games after which an alternative way through the curse is tested against the current one.
 _RIVAL_LOOKS = (160, 480, 1440)
 _RIVAL_Z = 2.6  # an alternative way through the curse must win more by this many standard errors to be adopted
 
 
 class WayRace:
-    """A search for the best route through a curse, by successive halving (Karnin, Koren and Somekh, 2013).
+    """A search for the best way through a curse, by successive halving (Karnin, Koren and Somekh, 2013).
 
     Args:
         runner: Plays the games.
-        reference: The version of the game whose best route is sought.
-        finder: Makes the routes.
+        reference: The version of the game whose best way is sought.
+        finder: Makes the ways.
 
     Attributes:
-        variant: `reference` set to the leading route, and handicapped so that it wins about half of its games.
+        variant: `reference` set to the leading way, and handicapped so that it wins about half of its games.
     """
 
     def __init__(self, runner: Runner, reference: BaseVariant, finder: WayFinder) -> None:
@@ -54,7 +54,7 @@ class WayRace:
         self._ranking: dict[Way, Proposal] = {}
 
     def run(self) -> list[Way]:
-        """Run the search, and return every route through the curse that was played, the best first."""
+        """Run the search, and return every way through the curse that was played, the best first."""
         finder = self._finder
         if finder.fixed_way:
             return self._alone(finder.fixed_way)
@@ -81,9 +81,9 @@ class WayRace:
         return self._checked_without_handicap() if self.variant.strained_counter else list(self._ranking)
 
     def _checked_without_handicap(self) -> list[Way]:
-        """Return the ranking of routes, with a runner-up first if it wins significantly more under the real deadline.
+        """Rank the ways through the map, with a runner-up first if it wins significantly more with the real deadline.
 
-        An earlier deadline favours a route that saves time by risking the deck, even if the party has time to spare.
+        An earlier deadline favours a way that saves time by risking the deck, even if the party has time to spare.
         """
         real = self.variant.strained(-self.variant.strain)
         rivals = [replace(real, way=way) for way in islice(self._ranking, 1, 1 + _CHECKED_RIVALS)]
@@ -91,25 +91,25 @@ class WayRace:
         return list(dict.fromkeys([best.played_way, *self._ranking]))
 
     def _ways_of(self, proposals: Iterable[Proposal]) -> _Entrants:
-        """Return the distinct routes that these proposals give, each with the first proposal that gives it."""
+        """Return the distinct ways through the map that these proposals give, each with its first proposal."""
         ways: _Entrants = {}
         for proposal in proposals:
             ways.setdefault(cancellable(self._finder.way, proposal), proposal)
         return ways
 
     def _local_changes(self) -> _Entrants:
-        """Return some unplayed routes through the curse that differ a little from the best ones so far."""
+        """Return some unplayed ways through the curse that differ a little from the best ones so far."""
         leaders = dict(islice(self._ranking.items(), _LEADERS))
         losses = self._losses(leaders) if has_small_map(self._finder) else []
         return self._ways_of(cancellable(local_changes, self._finder, list(leaders.values()), self._ranking, losses))
 
     def _losses(self, ways: Iterable[Way]) -> list[int]:
-        """Return how many games are lost after each number of completed goals, summed over these routes."""
+        """Return how many games are lost after each number of completed goals, over these ways through the map."""
         tallies = self._runner.play([replace(self.variant, way=way, keep=Keep.DETAILS) for way in ways], _LOSS_GAMES)
         return list(map(sum, zip_longest(*(tally.histogram("goals", LOST).tolist() for tally in tallies), fillvalue=0)))
 
     def _race(self, entrants: _Entrants, rounds: _Rounds) -> _Entrants:
-        """Play these routes in elimination rounds, rank them above all others, and return those that survive."""
+        """Play these ways through the map in knockout rounds, rank them first, and return those that survive."""
         for games, most in rounds:
             if len(entrants) == 1 and self._ranking.keys() >= entrants.keys():
                 break
@@ -122,19 +122,19 @@ class WayRace:
             }
             entrants = {ways[index]: entrants[ways[index]] for index in contenders(wins, games, most)}
             self.variant, leader = replace(self.variant, way=ways[places[0]]), tallies[places[0]]
-            # The best route so far owes some of its wins to luck, so the handicap is changed only if its win rate is
+            # The leader so far owes some of its wins to luck, so the handicap is changed only if its win rate is
             # clearly far from 50%.
             if leader.win_rate.low > 0.5 + _MOST_IMBALANCE or leader.win_rate.high < 0.5 - _MOST_IMBALANCE:
                 self.variant = toward_break_even(self.variant, leader)
         return entrants
 
     def _find_limit(self, way: Way) -> None:
-        """Find whether a party on this route is short of time or of cards, and the handicap for a 50% win rate."""
+        """Find whether time or cards limit a party on this way through the map, and the handicap for 50% wins."""
         start = self.variant.strain if self._ranking else 0
         self.variant = at_its_limit(self._runner, replace(self.variant, way=way), start)
 
     def _alone(self, way: Way) -> list[Way]:
-        """End a search that has only one possible route. Games are played only to see if a deadline is the limit."""
+        """End a search that found only one way through the map. Games only show whether a deadline is the limit."""
         self.variant = replace(self.variant, way=way).strained(-self.variant.strain)
         if self._finder.has_clocks:
             self._find_limit(way)

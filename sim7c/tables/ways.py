@@ -1,4 +1,4 @@
-"""Describes how a party goes about lifting its curses: the order of its goals, and its path between them.
+"""A party's way through the map: the order of its goals, its ending, its errands and its path between them.
 
 A goal is an action needed to lift a curse. A `Way` gives the goals and the path as a designer would write them, with
 card IDs and terrain numbers, so it keeps its meaning when the content is edited. A `Course` gives the same information
@@ -34,8 +34,8 @@ class Way(RouteEntries):
     def prescribed(cls, scenario: Scenario, name: str = "") -> "Way":
         """Return the order of goals and the path that the scenario's curses specify in their `route` and `avoid` keys.
 
-        If a curse defines an alternative called `name` under its `ways` key, that alternative's route is used, and its
-        terrains to avoid are added to the curse's own.
+        If a curse defines an alternative called `name` under its `ways` key, that alternative's `route` is used, and
+        its terrains to avoid are added to the curse's own.
         """
         curses = [scenario.content.curses[curse] for curse in scenario.curses]
         directions = [curse.ways.get(name, curse) for curse in curses]
@@ -43,7 +43,7 @@ class Way(RouteEntries):
         return cls(tuple(tuple(entry.route) for entry in directions), tuple(sorted(avoid)), name)
 
     def is_possible_in(self, scenario: Scenario) -> bool:
-        """Return whether every action that this route takes to lift the curses exists in a scenario."""
+        """Return whether a scenario still has every action that this way through the map uses to lift the curses."""
         cards, goals = cards_in_box(scenario.content), (goal.partition(".") for goal in self.goals)
         return all(card in cards and action in cards[card].actions for card, _, action in goals)
 
@@ -54,14 +54,14 @@ class Way(RouteEntries):
 
 
 class Leg(NamedTuple):
-    """One part of a party's journey: the map sites to pass through, and then an action needed to lift a curse."""
+    """One part of a party's way through the map: the sites to pass, and then an action needed to lift a curse."""
 
     action: int
     waypoints: tuple[int, ...] = ()
 
 
 class Course(NamedTuple):
-    """A party's planned journey, as indices into one scenario's tables.
+    """A party's way through the map, as indices into one scenario's tables.
 
     `legs` lists for each curse the actions that lift it, each with the map sites to pass on the way there. `avoided`
     holds the sites that the party never chooses to enter.
@@ -72,7 +72,7 @@ class Course(NamedTuple):
 
     @classmethod
     def of(cls, way: Way, built: Built) -> "Course":
-        """Convert a party's route from card IDs and terrain numbers (a `Way`) to indices into a scenario's tables.
+        """Convert a party's way through the map from card IDs and terrain numbers to indices into the tables.
 
         Actions and terrains that the tables lack, for example because an edit removed them, are left out. Terrains
         listed after a curse's last action form a final `Leg` whose action is 0.
@@ -101,7 +101,7 @@ class Course(NamedTuple):
         return [leg.waypoints for legs in self.legs for leg in legs if leg.action]
 
     def way(self, built: Built) -> Way:
-        """Convert this route from table indices back to card IDs and terrain numbers.
+        """Convert this way through the map from table indices back to card IDs and terrain numbers.
 
         The result begins with the terrain where the party starts.
         """

@@ -1,7 +1,7 @@
-"""The candidate routes through a curse that are played in each round of the search for the best one.
+"""The candidate ways through a curse that are played in each round of the search for the best one.
 
 The first round compares paths through the cheapest goals. The second compares lists of goals: their orders, the endings
-and the errands. The third compares paths for the best few lists. The last rounds try small changes to the best routes
+and the errands. The third compares paths for the best few lists. The last rounds try small changes to the best ways
 so far.
 """
 
@@ -23,7 +23,7 @@ _FIRST_PATHS, _PATHS_PER_LIST = 20, 10
 # one. A map is small if it has at most _SMALL_MAP sites.
 _PATHS, _PATHS_ON_A_LARGE_MAP, _SMALL_MAP = 40, 80, 60
 _ERRAND_PLACES = 3  # an optional action is tried at this many of the cheapest positions in the list of goals
-# The most variations of one route that replace a stretch of its path, and the most that change its list of goals.
+# The most variations of one way through the map that replace part of its path, and the most that change its goals.
 _REDRAWN_LEGS, _OTHER_GOALS = 6, 12
 # The attempts made for each wanted variation of a path, since a stretch that is generated again often comes out the
 # same.
@@ -31,7 +31,7 @@ _TRIES_PER_CHANGE = 3
 
 
 def first_candidates(finder: WayFinder, *, has_other_goals: bool) -> list[Proposal]:
-    """Return proposed routes that take different paths through the cheapest goals, starting with the shortest path."""
+    """Propose ways through the map that reach the cheapest goals by different paths, starting with the shortest."""
     return [Proposal(finder.plain.goals, seed) for seed in range(_FIRST_PATHS if has_other_goals else _paths(finder))]
 
 
@@ -52,7 +52,7 @@ def goal_lists(finder: WayFinder) -> list[Goals]:
 
 
 def path_candidates(finder: WayFinder, ranking: Iterable[Proposal]) -> list[Proposal]:
-    """Return proposed routes that take different paths, for the best few lists of goals in `ranking`.
+    """Propose ways through the map that take different paths, for the best few lists of goals in `ranking`.
 
     If several optional actions have each improved on the cheapest list of goals, one of the lists has all of them.
     """
@@ -69,16 +69,16 @@ def path_candidates(finder: WayFinder, ranking: Iterable[Proposal]) -> list[Prop
 def local_changes(
     finder: WayFinder, leaders: Sequence[Proposal], played: Collection[Way], losses: Sequence[int]
 ) -> list[Proposal]:
-    """Return new routes that differ from one of the best in a stretch of path, an optional action or the goals' order.
+    """Return new ways through the map that differ from a best one in part of the path, an errand or the goals' order.
 
     Stretches of path are changed in all the `leaders`, since luck often decides which of them is ahead. They are not
     changed on a large map. Only a few of its many possible changes could be tried, so the gain would depend on luck,
     and two searches on nearly the same content would end far apart. More whole paths are generated there instead.
 
     Args:
-        finder: Makes the routes.
-        leaders: The best routes so far, the best first.
-        played: The routes that are not new.
+        finder: Makes the ways.
+        leaders: The best ways so far, the best first.
+        played: The ways that are not new.
         losses: For each number of goals done, how many of the leaders' games were lost at that point.
     """
     known, best = set(played), leaders[0]

@@ -20,7 +20,7 @@ _MOST_LATER_GOALS = 12  # an optional action is also tried just before each of u
 _BRANCHES_TRIED = 12
 
 _Place = tuple[int, int]
-"""A place in a way: the index of a curse's route, and an index into that route."""
+"""A place in a way through the map: the index of a curse, and an index into that curse's list of goals and terrains."""
 
 
 class OptionalTrip(NamedTuple):

@@ -33,7 +33,7 @@ _CARDS_PER_CLOCK = 100.0  # using all the time before a deadline counts as costi
 
 
 class Proposal(NamedTuple):
-    """The choices from which a route through a curse is generated: its goals, and the random seeds of its path.
+    """The choices from which a way through a curse is generated: its goals, and the random seeds of its path.
 
     Attributes:
         goals: The goals, in order.
@@ -48,7 +48,7 @@ class Proposal(NamedTuple):
 
 
 class Journey(NamedTuple):
-    """A complete route through a curse, with its expected cost and the expected rewards along it, both in cards."""
+    """A complete way through a curse, with its expected cost and the expected rewards along it, both in cards."""
 
     way: Way
     cost: float
@@ -79,7 +79,7 @@ class WayFinder:
         self._waypoints = {leg.action: leg.waypoints for legs in course.legs for leg in legs[::-1] if leg.waypoints}
         self._planners, self._clocks, self.way = cache(self._planner), cache(Clocks), cache(self._way)
         self._sketches = cache(lambda roads, exact: MapSketch(roads, self.prizes, exact=exact))
-        # Cache the random paths to each target, because many routes begin alike.
+        # Cache the random paths to each target, because many ways through the map begin alike.
         self._legs = cached({}, key=_leg_key)(random_leg)
         self.has_clocks = any(clock.fatal for clock in cell.clocks.values())
         self.fixed_way: Way | None = None
@@ -104,7 +104,7 @@ class WayFinder:
         return sorted(lengths, key=lengths.__getitem__)[:_MOST_ERRANDS]
 
     def journey(self, course: Course) -> Journey:
-        """Return the complete route through the goals and sites in `course`, with shortest paths filling any gaps."""
+        """Return the whole way through the goals and map sites in `course`, with shortest paths filling any gaps."""
         itinerary = self._itinerary(course)
         goals, steps = tuple(map(tuple, course.goals)), itinerary.steps
         way = self._course(goals, itinerary.waypoints(sum(map(len, goals)))).way(self._built)
@@ -119,7 +119,7 @@ class WayFinder:
         return sum(step.cost for step in steps) + _CARDS_PER_CLOCK * share
 
     def planner(self, goals: Sequence[Sequence[int]]) -> RoutePlanner:
-        """Return a route planner for the map with the passages that these goals open, whatever their order."""
+        """Return a planner of goals for the map with the passages that these goals open, whatever their order."""
         return self._planners(tuple(tuple(sorted(set(route))) for route in goals))
 
     def _planner(self, goals: Goals) -> RoutePlanner:

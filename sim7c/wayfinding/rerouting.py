@@ -12,10 +12,10 @@ def rerouted(way: Way, before: Cell, after: Cell) -> list[Way]:
     """Return the paths through the same goals as `way` that have become the shortest because of an edit to the game.
 
     One of them keeps the side trips that `way` makes, and one leaves them out. Both keep the
-    designer's waypoints. A route is returned only if the edit has changed it, so usually there is none.
+    designer's waypoints. A way is returned only if the edit has changed it, so usually there is none.
 
     Args:
-        way: A route that lists its whole path.
+        way: A way that lists its whole path.
         before: The game without the edit.
         after: The game with the edit.
     """

@@ -1,4 +1,4 @@
-"""Checking that a party can follow the `route` and `avoid` of each curse, and of each named alternative route."""
+"""Checking that a party can follow the `route` and `avoid` of each curse, and of each entry in its `ways`."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
@@ -11,7 +11,7 @@ from sim7c.content.references import Fault
 
 
 def unreachable_waypoints(content: Content, curses: Sequence[str], reached: Reach) -> Iterator[Fault]:
-    """Yield a fault for each terrain of a route that the party could never stand on."""
+    """Yield a fault for each terrain in a curse's `route` that the party could never stand on."""
     for curse in curses:
         for keys, directions in survey.directions(content, curse):
             for number in directions.terrains:
@@ -42,7 +42,7 @@ def cut_off(content: Content, curses: Sequence[str], reached: Reach) -> Iterator
 
 
 def late_waypoints(content: Content, curses: Sequence[str]) -> Iterator[Fault]:
-    """Yield a fault for each terrain that a route lists after its last goal."""
+    """Yield a fault for each terrain that a curse's `route` lists after its last goal."""
     for curse in curses:
         for keys, directions in survey.directions(content, curse):
             if directions.goals:

@@ -74,12 +74,12 @@ def _as_text(value: Any) -> Any:
 
 
 def is_terrain_number(entry: str) -> bool:
-    """Return whether an entry of a route is written as a card number, such as `12` or `white 012`."""
+    """Return whether an entry of a curse's `route` is written as a card number, such as `12` or `white 012`."""
     return re.fullmatch(r"\s*(white\s*)?[0-9]+\s*", entry, re.IGNORECASE) is not None
 
 
 def _route_entry(entry: str) -> str:
-    """Normalise one entry of a curse's route, which is either a terrain's number or an action such as `shore.climb`.
+    """Normalise one entry of a curse's `route`, which is either a terrain's number or an action such as `shore.climb`.
 
     A number gets its standard spelling, such as `012` for `12`. An action is returned unchanged.
     """
@@ -112,7 +112,7 @@ class StrictModel(BaseModel):
 
 
 class RouteEntries:
-    """The base class of whatever has a route, which mixes goals (`card.action`) with the numbers of terrains."""
+    """The base class of whatever has a `route`, which mixes goals (`card.action`) with the numbers of terrains."""
 
     @property
     def entries(self) -> list[str]:

@@ -51,7 +51,7 @@ class Goal:
     # For a balance target about cards, the verdicts that no card may get: "dead" (the card is worth almost nothing) or
     # "dominant" (it is worth far more than a typical card).
     flags: tuple[str, ...] = ()
-    # For a balance target about routes through the curse, how many must have a win rate that is at most `high` below
+    # For a balance target about ways through the map, how many must have a win rate that is at most `high` below
     # the best one's.
     ways: int = 0
     agent: str = ""  # The scripted player that this balance target applies to. Empty means all.

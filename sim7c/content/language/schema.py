@@ -198,7 +198,7 @@ class Area(Named):
 
 
 class Directions(StrictModel, RouteEntries):
-    """A designer's instructions for playing a curse: a route to follow, and terrains to avoid.
+    """A designer's instructions for playing a curse: a `route` to follow, and terrains to `avoid`.
 
     The simulated players make every decision that these instructions leave open.
     """
@@ -221,7 +221,7 @@ class Directions(StrictModel, RouteEntries):
 
 
 class _NamedStart(Named):
-    """The keys of a curse that come before its route. The hash of a stored scenario depends on the keys' order."""
+    """The keys of a curse that come before its `route`. The hash of a stored scenario depends on the keys' order."""
 
     start: Number = Field(description="The number of the terrain where it starts.")
 

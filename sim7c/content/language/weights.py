@@ -50,7 +50,7 @@ class Agent(StrictModel):
 
     # Weights for eating, hunting and other detours.
     hunger: int = weight(13, 0, 127, "Below this deck size, the agent values cards more and eats sooner.")
-    provisions: float = weight(15.0, 0, 60, "How much food the agent carries beyond what the route ahead needs.")
+    provisions: float = weight(15.0, 0, 60, "How much food the agent carries beyond what the way ahead needs.")
     errand_margin: float = weight(0.0, -10, 50, "What a hunt, cure or detour must gain to be made.")
     save_margin: float = weight(0.5, -10, 1000, "The gain from restocked hunting grounds that justifies a save.")
 

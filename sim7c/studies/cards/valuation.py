@@ -287,9 +287,9 @@ class Valuation:
 
 
 def _on_their_ways(variant: Variant, baseline: Variant, *, on_the_map: bool) -> tuple[Variant, Variant]:
-    """Return an edited game and its baseline, each set to the route through the curse on which to compare them.
+    """Return an edited game and its baseline, each set to the way through the curse on which to compare them.
 
-    The edited game follows the baseline's route. If the edit is to something `on_the_map`, other routes are tried too,
+    The edited game follows the baseline's way. If the edit is to something `on_the_map`, other ways are tried too,
     and either game may change to a better one.
     """
     held = holding(variant, baseline) if baseline.edits and not variant.replanned else variant

@@ -1,8 +1,8 @@
-"""Choosing the party's route in an edited game and in the original, so that their difference measures only the edit.
+"""Choosing the party's way through the map in an edited game and in the original, so that only the edit is measured.
 
-A route is a plan for getting through a curse: which actions the party aims for, in what order and by which paths. The
-edited game (the variant) starts from its baseline's route, and changes to another only if that is significantly better
-after the edit. The baseline is then offered that route too. These choices are made on separate games, which do not
+A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths. The
+edited game (the variant) starts from its baseline's way, and changes to another only if that is significantly better
+after the edit. The baseline is then offered that way too. These choices are made on separate games, which do not
 depend on the user's seed.
 """
 
@@ -22,19 +22,19 @@ from sim7c.tables.patching import differ_only_in_amounts
 from sim7c.tables.ways import Way
 
 _KINDS_OFF_THE_MAP = ("skill", "advanced", "state")
-# The games played to decide whether the unedited game should also use a path that proved better in an edited one.
+# The games played to decide whether the unedited game should also take a way through the map that an edited one took.
 _BASELINE_GAMES = 2000
 
 
 def lies_on_the_map(card: Card) -> bool:
-    """Return whether a card is part of the map or is found on it, so that editing it may change the best path."""
+    """Return whether a card is on the map or is found there, so that editing it may change the best way through it."""
     return card.kind not in _KINDS_OFF_THE_MAP
 
 
 def holding(variant: Variant, baseline: Variant) -> Variant:
-    """Return an edited game (`variant`) whose party follows the same goals, path and plan as in `baseline`.
+    """Return an edited game (`variant`) whose party has the same way through the map and plan as in `baseline`.
 
-    If the edits removed one of those goals, or changed what the designer prescribes, its path is chosen afresh.
+    If the edits removed one of those goals, or changed what the designer prescribes, its way is chosen afresh.
     """
     if not can_take_way_of(variant, baseline):
         return replace(variant, way=None, baseline=variant.edited_cell, replanned=False)
@@ -45,9 +45,9 @@ def holding(variant: Variant, baseline: Variant) -> Variant:
 
 
 def can_take_way_of(variant: Variant, other: Variant) -> bool:
-    """Return whether the party in `variant` can follow the goals and path that are used in `other`.
+    """Return whether the party in `variant` can take the same way through the map as the party in `other`.
 
-    It can if the designer prescribes the same route in both, and none of those goals is missing from `variant`.
+    It can if the designer prescribes the same `route` in both, and none of those goals is missing from `variant`.
     """
     return _same_directions(variant, other) and other.played_way.is_possible_in(variant.scenario)
 
@@ -55,13 +55,13 @@ def can_take_way_of(variant: Variant, other: Variant) -> bool:
 def on_best_ways(
     variants: Sequence[Variant], baseline: Variant, more_rivals: Iterable[Way] = (), *, search: bool = False
 ) -> tuple[list[Variant], Variant]:
-    """Return some edited games and their baseline, each set to the route through the curse on which to compare them.
+    """Return some edited games and their baseline, each set to the way through the curse on which to compare them.
 
     Args:
-        variants: Edited games that follow the baseline's route. One that equals the baseline still equals it in the
+        variants: Edited games that follow the baseline's way. One that equals the baseline still equals it in the
             result.
         baseline: What they are compared with.
-        more_rivals: Routes to try besides the runners-up that the baseline's own search found.
+        more_rivals: Ways to try besides the runners-up that the baseline's own search found.
         search: Whether to search afresh for a variant whose edits touch the map and change more than numbers such as
             costs.
     """

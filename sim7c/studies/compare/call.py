@@ -97,7 +97,7 @@ def compare(
 
 
 def _edit_against(baseline: Variant, scenario: Scenario, edits: Sequence[str], *, named: bool) -> Comparison:
-    """Return the comparison of an edited scenario with a baseline, in which both parties take the baseline's path."""
+    """Return the comparison of an edited scenario with a baseline, both on the baseline's way through the map."""
     variant, holder = _side(baseline.cell._replace(scenario=scenario), edits, named=named), baseline.edited_cell
     return Comparison(replace(variant, baseline=holder), replace(baseline, baseline=holder))
 

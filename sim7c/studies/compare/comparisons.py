@@ -45,14 +45,14 @@ class MeanDifference(Row):
 
 
 class WayChange(Row):
-    """Whether an edit made the party change its route through the curse, and the edit's effect on the old route.
+    """Whether an edit made the party change its way through the curse, and the edit's effect on the old way.
 
     Attributes:
-        replanned: Whether the edited game takes another route.
-        baseline_replanned: Whether the baseline takes another route too, because it wins more on one that an edited
+        replanned: Whether the edited game takes another way.
+        baseline_replanned: Whether the baseline takes another way too, because it wins more on one that an edited
             game took.
-        old_way_difference: The difference when both sides keep the old route. It is measured only if a side has left
-            that route, and the edited game could have kept it.
+        old_way_difference: The difference when both sides keep the old way. It is measured only if a side has left
+            that way, and the edited game could have kept it.
     """
 
     replanned: bool

@@ -129,7 +129,7 @@ class CompareResult(StudyResult):
 
 
 def old_way_column(rows: Sequence[R], way: Callable[[R], WayChange]) -> Columns[R]:
-    """Return a table column with what each edit does if the party keeps its old path; none if no path has changed."""
+    """Return a table column with each edit's effect on the party's old way through the map, if any way changed."""
 
     def entry(row: R) -> str:
         return value_text(way(row).old_way_difference) or ("not possible" if way(row).replanned else "")
@@ -158,7 +158,7 @@ def verdict(row: DifferenceRow, noun: str) -> str:
 
 
 def _way_sentences(way: WayChange, unit: str) -> list[str]:
-    """Return sentences saying that an edit changed the party's best path, and what the edit does on the old path."""
+    """Return sentences on how an edit changed the party's way through the map, and its effect on the old way."""
     if not way.replanned:
         return []
     sentences = ["The party takes another way than in the baseline."]

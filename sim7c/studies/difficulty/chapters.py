@@ -113,7 +113,7 @@ def ladder_tables(chapters: Sequence[Chapter]) -> list[TextTable]:
         for row in chapter.lead.ladder
     }
     about = (
-        "These are the win rates at three levels of skill. Veterans know the map and the route, and first-timers do "
+        "These are the win rates at three levels of skill. Veterans know the map and the way, and first-timers do "
         "not. The players are scripts, so take the spread as a measure of how much good play matters."
     )
     return [rate_grid(chapters[0].where, rates, about)] if rates else []

@@ -55,7 +55,7 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
             and to each cause's gain.
 
     Returns:
-        The causes of losses, the progress from goal to goal, the visits to the map, the routes through the curse, and
+        The causes of losses, the progress from goal to goal, the visits to the map, the ways through the curse, and
         the estimated effect of each action's cost, for each player count, mode and agent.
 
     Example:

@@ -1,4 +1,4 @@
-"""The sections of the report's page: survival, the party's route, why and where it loses, and collapsed details."""
+"""The sections of the report's page: survival, the party's way through the map, its losses, and folded details."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace

@@ -88,7 +88,7 @@ class ReportResult(RunResult):
     _knowledge: Sequence[KnowledgeRow] = field(repr=False)
     # The number of games whose playing time is reported: those of the main win rates, for veterans and first-timers.
     _timed_games: int = field(repr=False)
-    # The number of other games, played to find margins, causes of losses, and win rates by route and by skill.
+    # The other games, which find margins, causes of losses, and win rates by skill and by way through the map.
     _further_games: int = field(repr=False)
 
     @cached_property

@@ -80,7 +80,7 @@ class Difficulty:
         branches: The visits to each branch of the map.
         attempts: The games of the agent as a veteran and as a first-timer. It is empty if the agent cannot be both.
         ladder: The win rates at each level of skill.
-        ways: The distinct routes through the curse, with the highest win rate first.
+        ways: The distinct ways through the curse, with the highest win rate first.
     """
 
     cell: CellSpec
@@ -138,9 +138,9 @@ class Difficulty:
         self.ladder = ladder_rows(self.cell, session, _KEEP)
 
     def play_ways(self, session: StudySession, names: WayNames) -> None:
-        """Measure the win rate on each route through the curse other than the one that the party chooses.
+        """Measure the win rate on each way through the curse other than the one that the party chooses.
 
-        Call `play` first, because its games supply the chosen route's win rate.
+        Call `play` first, because its games supply the chosen way's win rate.
         """
         ways, games = distinct_ways(self.cell), min(self.played.tally.games, _GAMES_FOR_A_WAY)
         others = [way for way in ways if way != ways[0]]

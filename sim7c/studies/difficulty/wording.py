@@ -115,7 +115,7 @@ def stage_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
 
 
 def way_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
-    """Yield a topic and a sentence on the party's route and the alternatives to it, unless the party never moves."""
+    """Yield a topic and a sentence on the party's way through the map and its rivals, unless it never moves."""
     if _has_a_path(difficulty):
         yield from ((lead.removesuffix(":"), rest) for lead, rest in chosen_and_spread(difficulty.ways))
 
@@ -130,7 +130,7 @@ def map_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
 def loss_tables(difficulty: Difficulty) -> dict[str, TextTable]:
     """Return the tables that explain a party's losses, by name, leaving out those with no rows.
 
-    They cover the causes of losses, the routes through the curse, its goals, and the terrains and branches of the map.
+    They cover the causes of losses, the ways through the curse, its goals, and the terrains and branches of the map.
     """
     tables = {
         "causes": cause_table,
@@ -235,12 +235,12 @@ def terrain_table(difficulty: Difficulty) -> TextTable:
 
 
 def chosen_way_maps(difficulty: Difficulty) -> list[Chart]:
-    """Return a list with one chart, a map of the party's path through the curse, or none if the map has one card."""
+    """Return a list with one chart, a map of the party's way through the curse, or none if the map has one card."""
     return way_maps(difficulty.cell.scenario, [row for row in difficulty.ways if row.chosen])
 
 
 def _has_a_path(difficulty: Difficulty) -> bool:
-    """Return whether the party's path is worth describing: it leaves the starting card, or has a choice of routes."""
+    """Return whether the party's way through the map is worth describing: it leaves the start, or has a rival."""
     return len(difficulty.ways) > 1 or any(len(row.way.terrains) > 1 for row in difficulty.ways)
 
 

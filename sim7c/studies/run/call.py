@@ -34,7 +34,7 @@ DEFAULT_GAMES = 10_000
 
 
 class PlayedWay(TypedDict):
-    """The route that one party took: each curse's goals and terrain numbers in order, and the terrains avoided."""
+    """One party's way through the map: each curse's goals and terrain numbers in order, and the terrains avoided."""
 
     curse: str
     players: int
@@ -54,7 +54,7 @@ class RunResult(Result):
         precision: The half-width that was asked of the intervals, if any.
         rules_version: A number that rises whenever the same content and seed would give other games.
         path: The Parquet file that holds a row for each game, if the run was saved to one.
-        played_ways: The route through the curse that each party took. It is empty if a saved run does not record them.
+        played_ways: The way through the curse that each party took. It is empty if a saved run does not record them.
     """
 
     ENDINGS: ClassVar[tuple[str, ...]] = (*PARQUET, *DATA, *FIGURES, ARCHIVE)
@@ -164,8 +164,8 @@ def run(
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
-        way_from: A run of an earlier version of the same curse. The party keeps the route that was chosen for that
-            version, which spares a search of some seconds, but it may miss a route that has become better.
+        way_from: A run of an earlier version of the same curse. The party keeps the way that was chosen for that
+            version, which spares a search of some seconds, but it may miss a way that has become better.
         out: A Parquet file, to which a row is written for each game.
         **options: The shared options; see docs/api.md. Each combination plays 10,000 games by default. The default
             party is one player in normal mode, unless the `position` to start from says otherwise.
@@ -201,7 +201,7 @@ def run(
 def _play_cells(session: StudySession, cells: Sequence[CellSpec], way_from: Scenario | None = None) -> RunResult:
     """Play each combination of player count, mode and agent in turn, and return the run with detailed statistics.
 
-    If `way_from` is given, each party keeps the goals and path that it takes in that other version of the scenario.
+    If `way_from` is given, each party keeps its way through the map from that other version of the scenario.
     """
     from sim7c.engine.games import RULES_VERSION
 

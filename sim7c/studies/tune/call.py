@@ -30,7 +30,7 @@ from sim7c.studies.tune.tuner import Tuner
 _LEAST_GAMES, _GAMES_WHEN_STOPPED = 2000, 500
 # The share of the time limit that the search may use. The rest is for checking its result on fresh games.
 _SEARCH_SHARE = 0.85
-_MOST_NEW_WAYS = 4  # the most times that the search for edits is repeated with a newly chosen path for the party
+_MOST_NEW_WAYS = 4  # the most times that the search for edits is repeated on a newly chosen way through the map
 
 
 @with_play_options(players=1, mode="normal")
@@ -163,9 +163,9 @@ def _confirmed_edits(tuner: Tuner, fresh: Confirmation) -> list[TiedEdit] | None
 
 
 def _may_have_misled_the_party(tuner: Tuner) -> bool:
-    """Return whether to search again, because the best edits may work only while the party keeps to an outdated path.
+    """Return whether to search again, because the best edits may work only on an outdated way through the map.
 
-    During a search the party's path is fixed, although the edits may have made another path better.
+    During a search the party's way is fixed, although the edits may have made another way better.
     """
     winner, earlier = overrides_of(tuner.choices[0]), tuner.ways_of
     if tuner.stopped or winner in earlier or len(earlier) > _MOST_NEW_WAYS or not tuner.races:

@@ -65,7 +65,7 @@ class Confirmation:
     def played(self, edits: Iterable[TiedEdit]) -> Edition:
         """Play the scenario with these edits for the whole budget, and return the edited scenario with its results.
 
-        The party's path is chosen afresh for the edited scenario.
+        The party's way through the map is chosen afresh for the edited scenario.
         """
         overrides = overrides_of(edits)
         edition = Edition(self.scale, overrides, ways_of=(overrides,))
@@ -124,7 +124,7 @@ class Confirmation:
     def _played_without(self, undone: TiedEdit, edits: list[TiedEdit]) -> Edition:
         """Play the scenario with all edits but `undone`, for the whole budget or until it clearly misses a target.
 
-        The party keeps the path that was chosen with all the edits. A new path is chosen only if the targets seem met.
+        The party keeps the way through the map that suits all the edits, unless the targets seem to be met on it.
         """
         rest = [edit for edit in edits if edit is not undone]
         edition = Edition(self.scale, overrides_of(rest), ways_of=(overrides_of(edits) if rest else (),))

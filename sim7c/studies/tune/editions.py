@@ -1,10 +1,10 @@
-"""The scenario with one set of balancing edits (an edition), and the route through the curse on which it is played.
+"""The scenario with one set of balancing edits (an edition), and the way through the curse on which it is played.
 
-A route is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
-Choosing one takes seconds, so all the sets of edits use a route that was chosen earlier. An edit could then seem to
-make the game harder merely because the party keeps to a path that it ought to leave. The best edits are therefore
-checked on a route that is chosen afresh. If they fail there, the search is repeated on that route, with the earlier
-routes as alternatives.
+A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+Choosing one takes seconds, so all the sets of edits use a way that was chosen earlier. An edit could then seem to
+make the game harder merely because the party keeps to a way that it ought to leave. The best edits are therefore
+checked on a way that is chosen afresh. If they fail there, the search is repeated on that way, with the earlier
+ways as alternatives.
 """
 
 from collections.abc import Mapping
@@ -26,15 +26,15 @@ class Edition:
         scale: Finds the handicaps that give a 50% win rate. Its `runner` plays all of the edition's games.
         edits: The edits, as overrides.
         edits_by_players: For each player count that has been tuned already, the overrides to use instead of `edits`.
-        ways_of: Each set of edits for which a route was chosen. The party takes the last one's route, unless that of an
-            earlier one wins significantly more. By default it takes the route of the unedited scenario.
+        ways_of: Each set of edits for which a way was chosen. The party takes the last one's way, unless that of an
+            earlier one wins significantly more. By default it takes the way of the unedited scenario.
     """
 
     scale: Margins
     edits: tuple[str, ...] = ()
     edits_by_players: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     ways_of: tuple[tuple[str, ...], ...] = ((),)
-    # A cache that maps each edited game to a copy with the party's path set, since choosing the path takes time.
+    # A cache that maps each edited game to a copy with the party's way through the map set, which is slow to choose.
     # It is shared by the copies of this object that differ only in their `edits`.
     _on_its_way: dict[Variant, Variant] = field(default_factory=dict, compare=False)
 

@@ -34,8 +34,8 @@ class Tuner:
         out_of_reach: The target, player count, mode and agent of each figure that no edits were found to meet, even by
             itself.
         races: The records of the searches that aimed at all of the goals together.
-        ways_of: Each set of edits for which the party's route has been chosen; see `Edition`. It may be extended before
-            `run` is called again.
+        ways_of: Each set of edits for which the party's way through the map has been chosen; see `Edition`. It may be
+            extended before `run` is called again.
     """
 
     def __init__(

@@ -40,7 +40,7 @@ def descriptions(ways: Sequence[Way], places: Places) -> dict[Way, str]:
 
 
 def endings(way: Way) -> tuple[str, ...]:
-    """Return the final action that lifts each curse, in a party's plan (way)."""
+    """Return the final action that lifts each curse, on a party's way through the map."""
     return tuple(route[-1] for route in way.routes if route and "." in route[-1])
 
 
@@ -53,7 +53,7 @@ def landmarks(numbers: Sequence[str], places: Places) -> list[str]:
 
 
 def _order(way: Way, ways: Sequence[Way], places: Places) -> Iterator[str]:
-    """Yield a phrase such as `north first` on the order of a route's destinations, if the routes differ in that."""
+    """Yield a phrase such as `north first` on the order of places in a way through the map, if ways differ in it."""
     visits = {other: places.destinations(other) for other in ways}
     shared = set.intersection(*map(set, visits.values()))
     orders = {other: [number for number in own if number in shared] for other, own in visits.items()}
@@ -81,7 +81,7 @@ def _goals(way: Way, ways: Sequence[Way], places: Places) -> Iterator[str]:
 
 
 def _path(way: Way, ways: Sequence[Way], places: Places) -> Iterator[str]:
-    """Yield phrases on the terrains and items that set one route through the curse apart from the first of `ways`."""
+    """Yield phrases on the terrains and items that set one way through the curse apart from the first of `ways`."""
     chosen, goals = ways[0], {number for other in (ways[0], way) for number in places.goal_terrains(other)}
     others = [other for other in ways if other != chosen] if way == chosen else [chosen]
     common = set(way.terrains).intersection(*(other.terrains for other in others)) if others else way.terrains[:1]
@@ -97,9 +97,9 @@ def _path(way: Way, ways: Sequence[Way], places: Places) -> Iterator[str]:
 
 
 def _first_difference(way: Way, other: Way, places: Places) -> str:
-    """Return a phrase on the first goal or terrain in which two routes through the curse differ.
+    """Return a phrase on the first goal or terrain in which two ways through the curse differ.
 
-    It tells apart two plans that would otherwise have the same description.
+    It tells apart two ways that would otherwise have the same description.
     """
     own, theirs = (way.goals, other.goals) if way.goals != other.goals else (way.entries, other.entries)
     for entry, their_entry in zip(own, theirs, strict=False):

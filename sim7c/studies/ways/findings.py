@@ -23,7 +23,7 @@ R = TypeVar("R", bound=WayRow)
 
 
 def chosen_and_spread(rows: Sequence[WayRow]) -> Iterator[Finding]:
-    """Yield a finding on the party's chosen route through the curse, and one on the range of all routes' win rates."""
+    """Yield a finding on the party's chosen way through the curse, and one on the range of all ways' win rates."""
     chosen, best, worst = _chosen(rows), rows[0], rows[-1]
     yield Finding("The chosen way:", f"{chosen.description}. It wins {value_text(chosen.win_rate)} of its games.")
     if len(rows) > 1:
@@ -72,14 +72,14 @@ def _about_order(rows: Sequence[ComparedWayRow]) -> Iterator[Finding]:
 
 
 def _about_endings(rows: Sequence[ComparedWayRow], places: Places) -> Iterator[Finding]:
-    """Yield a finding for each way of ending the curse that the party's chosen plan does not use."""
+    """Yield a finding for each ending of the curse that the party's chosen way through the map does not use."""
     taken = endings(_chosen(rows).way)
     for ending in dict.fromkeys(goal for row in rows for goal in endings(row.way) if goal not in taken):
         yield _about_option("ending", places.goal(ending), [row for row in rows if ending in endings(row.way)])
 
 
 def _about_branches(comparison: WayComparison, places: Places) -> Iterator[Finding]:
-    """Yield a finding for each branch of the map that the party's chosen path does not take."""
+    """Yield a finding for each branch of the map that the party's chosen way does not take."""
     passed = set(_chosen(comparison.ways).way.terrains)
     for way in comparison.branches:
         stretch = [number for number in way.terrains if number not in passed]
@@ -88,7 +88,7 @@ def _about_branches(comparison: WayComparison, places: Places) -> Iterator[Findi
 
 
 def _about_option(kind: str, name: str, rows: Sequence[ComparedWayRow]) -> Finding:
-    """Return a finding on whether an ending or a branch of the map is worth taking, given the routes that take it."""
+    """Return a finding on whether an ending or a branch is worth taking, given the ways through the map with it."""
     best, subject = _best(rows), "An ending" if kind == "ending" else "A branch"
     return Finding(
         f"{subject} that is never worth taking:" if all(map(_is_worse, rows)) else f"{subject} that may be as good:",
@@ -118,7 +118,7 @@ def _label(row: WayRow) -> str:
 
 
 def _gain(row: ComparedWayRow | DetourRow) -> Estimate:
-    """Return what a path or detour gains in margin (bearable handicap), or in win rate if only that shows a result."""
+    """Return the gain of a way through the map or of a detour: in margin, or in win rate if only that is clear."""
     shows_more = row.gain.significant_sign and not row.margin_gain.significant_sign
     return row.gain if shows_more or not row.margin_gain.known else row.margin_gain
 

@@ -1,4 +1,4 @@
-"""Naming the terrains and goals on a party's journey in the words that a designer would use."""
+"""Naming the terrains and goals on a party's way through the map in the words that a designer would use."""
 
 from collections import defaultdict
 
@@ -52,7 +52,7 @@ class Places:
         return bool(self.item_at(number)), sum(len(self._cards[name].actions) for name in self._cards_at(number))
 
     def goal_terrains(self, way: Way) -> list[str]:
-        """Return the terrain of each goal on a route. A goal with no fixed place is done on the terrain before it."""
+        """Return the terrain of each goal on a way through the map. A goal with no place uses the terrain before."""
         here, found = self._start, []
         for entry in way.entries:
             if "." in entry:
@@ -63,7 +63,7 @@ class Places:
         return found
 
     def destinations(self, way: Way) -> list[str]:
-        """Return the terrains to which a party on this route travels for its goals, in the order of those goals."""
+        """Return the terrains to which a party on this way through the map travels for its goals, in their order."""
         return [number for number in dict.fromkeys(self.goal_terrains(way)) if number != self._start]
 
     def direction(self, number: str) -> str:

@@ -11,7 +11,7 @@ from sim7c.tables.ways import Way
 
 
 class WayRow(CellRow):
-    """One route through the curses, with its win rate at one player count, mode and agent."""
+    """One way through the curses, with its win rate at one player count, mode and agent."""
 
     name: str
     description: str
@@ -39,11 +39,11 @@ class ComparedWayRow(WayRow):
 
 
 class DetourRow(CellRow):
-    """What the party gains from one side trip or optional action, compared with the same journey without it."""
+    """What the party gains from one side trip or errand, compared with the same way through the map without it."""
 
     target: str  # the number of the terrain that a side trip visits, or an optional action written `card.action`
     name: str
-    planned: bool  # whether the party's chosen route includes this detour
+    planned: bool  # whether the party's chosen way through the map includes this detour
     gain: Estimate
     margin_gain: Estimate
     # The deadline counter in whose steps `margin_gain` is measured, or None if that is measured in forced discards.

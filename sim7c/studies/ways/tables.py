@@ -26,7 +26,7 @@ def way_table(rows: Sequence[R], more_columns: Columns[R], about: str) -> TextTa
 
 
 def description_table(rows: Sequence[WayRow], maps: Sequence[Chart] = ()) -> TextTable:
-    """Return the table that describes some routes through a curse in words, with these maps above it."""
+    """Return the table that describes some ways through a curse in words, with these maps above it."""
     return TextTable.of(
         rows,
         {"way": _marked_name, "description": lambda row: row.description},
@@ -39,7 +39,7 @@ def description_table(rows: Sequence[WayRow], maps: Sequence[Chart] = ()) -> Tex
 
 
 def way_maps(scenario: Scenario, rows: Sequence[WayRow]) -> list[Chart]:
-    """Return a map of each of these routes through the curse, or none if the scenario's map has only one card."""
+    """Return a map of each of these ways through the curse, or none if the scenario's map has only one card."""
     places = Places(scenario)
     return [
         replace(chart, title=f"Way {_marked_name(row)}")
