@@ -13,7 +13,7 @@ import icepool
 import numpy as np
 
 from sim7c.content.language.faces import Face
-from sim7c.content.scenario import load
+from sim7c.content.loading import load
 from sim7c.odds.chances import Chances
 from sim7c.odds.exact import Table
 from sim7c.odds.position import position

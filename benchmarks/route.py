@@ -21,8 +21,8 @@ import numpy as np
 
 from benchmarks import route_numpy
 from sim7c.companion.route_games import plan
+from sim7c.content.loading import load
 from sim7c.content.readers.routes import read_route
-from sim7c.content.scenario import load
 from sim7c.lanes.routes import TALLIES, Lanes, Trip
 from sim7c.odds.position import position
 from sim7c.stats import rate

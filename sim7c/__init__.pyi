@@ -12,7 +12,8 @@ from .companion.hunts import (
     hunt_odds as hunt_odds,
 )
 from .companion.route import RouteResult as RouteResult, route as route
-from .content.scenario import Scenario as Scenario, load as load
+from .content.loading import load as load
+from .content.scenario import Scenario as Scenario
 from .errors import Cancelled as Cancelled, InputError as InputError
 from .report.document import TextTable as TextTable
 from .runner.progress import Progress as Progress

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from sim7c.content import paths, survey
 from sim7c.content.language.schema import Mode
+from sim7c.content.loading import load
 from sim7c.content.readers.sources import shipped_curses, shipped_examples
-from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.values import value_rows
 from sim7c.errors import InputError, unknown
 from sim7c.report import DATA, Document, Element, Paragraph, Result, TextTable, data_frame

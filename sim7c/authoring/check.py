@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 from sim7c.content.checks import CheckFinding, findings
-from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.content.loading import load
+from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.setup import combined_mode
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.report import DATA, Document, Result, Verbatim, data_frame

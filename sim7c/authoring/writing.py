@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from sim7c import notes, report
 from sim7c.content.language.json_schema import file_schema
+from sim7c.content.loading import load
 from sim7c.content.readers.sources import DATA
-from sim7c.content.scenario import ScenarioLike, load
+from sim7c.content.scenario import ScenarioLike
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.content.writers import applying, exporting
 from sim7c.content.writers.overlay import write_overlay

@@ -10,8 +10,9 @@ from typing import Any
 
 from sim7c import limits
 from sim7c.companion import wording
+from sim7c.content.loading import load
 from sim7c.content.readers.tablefiles import TableFile, TableLike, read_table
-from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.standins import StandIns
 from sim7c.errors import InputError
 from sim7c.odds.advice import Effects

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from sim7c import notes
 from sim7c.content import paths
 from sim7c.content.paths import Keys
+from sim7c.content.provenance import Provenance
 from sim7c.content.readers.rows import SheetCell
 from sim7c.content.readers.sources import Source
-from sim7c.content.scenario import Provenance, Scenario
+from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.files import printable
 

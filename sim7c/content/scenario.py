@@ -1,4 +1,4 @@
-"""Loading a scenario, which is validated content together with the curses to play and the origin of each value."""
+"""A scenario, which is validated content together with the curses to play. `loading.py` reads one from its files."""
 
 import hashlib
 import json
@@ -10,73 +10,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sim7c import limits, notes
+from sim7c import limits
 from sim7c.content import overrides, paths, references
 from sim7c.content.assumptions import Assumption, assumptions
 from sim7c.content.language.schema import Content
 from sim7c.content.language.validation import listed, validated
 from sim7c.content.paths import Keys
-from sim7c.content.readers.identifiers import match_spellings
-from sim7c.content.readers.overlays import attach_overlays, changes_without_target, misspelt_cards
+from sim7c.content.provenance import Provenance
+from sim7c.content.readers.overlays import misspelt_cards
 from sim7c.content.readers.position import Position, PositionLike, read_position
-from sim7c.content.readers.sizes import require_few_enough
 from sim7c.content.readers.sources import (
     DATA,
-    Library,
-    Source,
-    Within,
-    merge,
     require_within,
-    shipped_curses,
-    shipped_examples,
-    shipped_path,
 )
 from sim7c.errors import InputError, unknown
 
 _NAMED_PATH = re.compile(r': ((?:cards|characters|areas|curses|modes|rules)(?:\.(?:"[^"]*"|[\w -]+))+): ')
-
-
-@dataclass(frozen=True)
-class Provenance:
-    """Where a scenario came from: its files, and the overrides that were applied to them."""
-
-    label: str  # The file or built-in name that the user asked for.
-    sources: tuple[Source, ...]
-    # The text of each override, with the paths of the values that it set.
-    changes: tuple[tuple[str, tuple[Keys, ...]], ...] = ()
-    plays: tuple[str, ...] = ()  # The curses that the files play unless the caller chooses others.
-    alias: str = ""  # A name that outputs show in place of the curses' names, to tell two scenarios apart.
-    position: str = ""  # The name of the starting position in error messages.
-    agents: tuple[str, ...] = ()  # The agent files that have been read into the content.
-    extra_curses: tuple[str, ...] = ()  # The shipped curses that were read only because the caller chose them.
-    within: Within = None  # The only folders from which agent files and positions may be read.
-    # An identity marker that is kept when only the costs or the required successes of actions are changed. Two
-    # scenarios with the same marker therefore have the same cards, map and effects.
-    shape: object = field(default_factory=object, compare=False)
-
-    @property
-    def notes(self) -> list[str]:
-        """The warnings about parts of the files that were ignored or whose meaning had to be guessed."""
-        return [note for source in self.sources for note in source.notes]
-
-    @property
-    def overridden_paths(self) -> dict[Keys, None]:
-        """The path of each value that an override named, in order, as the keys of a dictionary."""
-        return dict.fromkeys(keys for _, named in self.changes for keys in named)
-
-    def origin(self, keys: Keys) -> str:
-        """Return the name of the override, or the place in a file, that last set the value at this path.
-
-        If nothing set that value, the result names the place of the nearest table that contains it.
-        """
-        for change, named in reversed(self.changes):
-            if any(path[: len(keys)] == keys[: len(path)] for path in named):
-                return change
-        for depth in range(len(keys), 0, -1):
-            for source in reversed(self.sources):
-                if paths.value_at(source.body, keys[:depth]) is not None or keys[:depth] in source.amounts:
-                    return source.place(keys[:depth])
-        return self.label
 
 
 @dataclass(frozen=True)
@@ -297,8 +246,8 @@ class Scenario:
             True
         """
         provenance = Provenance(label, ())
-        content = _validated_content(saved["content"], provenance)
-        scenario = cls(_chosen_curses(saved["curses"], content.curses, provenance), content, provenance)
+        content = validated_content(saved["content"], provenance)
+        scenario = cls(chosen_curses(saved["curses"], content.curses, provenance), content, provenance)
         return scenario.starting_from(saved.get("position"))
 
     def fault(self, keys: Keys, cause: str) -> str:
@@ -316,82 +265,17 @@ class Scenario:
             >>> sim7c.load("voracious-goddess").fault(("rules", "revivals"), "it is too low")
             'defaults.toml: rules.revivals: it is too low'
         """
-        return _fault_message(self.provenance, keys, cause)
+        return self.provenance.fault(keys, cause)
 
 
 ScenarioLike = Scenario | str | os.PathLike[str]
 
 
-def load(
-    scenario: ScenarioLike,
-    *,
-    curses: str | Sequence[str] = (),
-    overrides: Iterable[str] = (),
-    position: PositionLike | None = None,
-    within: Iterable[str | os.PathLike[str]] | None = None,
-) -> Scenario:
-    """Read a scenario from a file or from the built-in curses.
-
-    Args:
-        scenario: The path of a TOML file or a workbook, the name of a built-in curse, or a `Scenario` that is already
-            loaded. Join names with `+` to play several curses at once.
-        curses: The IDs of the curses to play. By default, the scenario's file decides.
-        overrides: Changes in the form that `--set` takes, such as `rules.revivals=1`. They are applied in order.
-        position: A position file, or a dictionary with the same keys, from which every game starts.
-        within: The only folders from which files may be read, apart from built-in content. The limit covers included
-            files, agent files and positions. Use it for scenarios that come from other people.
-
-    Returns:
-        The validated scenario.
-
-    Raises:
-        InputError: If a file cannot be read, or if the content or an override is not valid. The message names the
-            place and the cause.
-
-    Example:
-        >>> import sim7c
-        >>> scenario = sim7c.load("voracious-goddess+bloody-hunt", overrides=["rules.revivals=1"])
-        >>> scenario.curses
-        ('voracious-goddess', 'bloody-hunt')
-    """
-    if position is not None:
-        return load(scenario, curses=curses, overrides=overrides, within=within).starting_from(position)
-    picked = [
-        name.strip() for text in ([curses] if isinstance(curses, str) else curses) for name in _split_curse_names(text)
-    ]
-    folders = [within] if isinstance(within, str | os.PathLike) else within
-    allowed = None if folders is None else tuple(Path(folder).resolve() for folder in folders)
-    if isinstance(scenario, Scenario):
-        if allowed is not None:
-            scenario = replace(scenario, provenance=replace(scenario.provenance, within=allowed))
-        chosen = _chosen_curses(picked or scenario.curses, scenario.content.curses, scenario.provenance)
-        return (replace(scenario, curses=chosen) if picked else scenario).changed(overrides)
-    label = os.fspath(scenario)
-    library = Library(allowed)
-    plays = [curse for path in _named_files(label) for curse in library.add(path).plays]
-    defined = {curse for source in library.sources for curse in source.curses}
-    extra_curses = tuple(curse for curse in picked if curse not in defined and curse in shipped_curses())
-    for path in filter(None, map(shipped_path, extra_curses)):
-        library.add(path)
-    sources = attach_overlays(match_spellings(library.sources))
-    provenance = Provenance(label, tuple(sources), plays=tuple(plays), extra_curses=extra_curses, within=allowed)
-    notes.warn(*provenance.notes)  # The notes are logged first, because they may explain an error that follows.
-    tree = merge(sources)
-    require_few_enough(tree, label)
-    content = _validated_content(tree, provenance)
-    _raise_faults(changes_without_target(sources, content), provenance)
-    loaded = Scenario(_chosen_curses(picked or plays, content.curses, provenance), content, provenance).changed(
-        overrides
-    )
-    _ = loaded.assumptions  # Reading the assumptions now reports a faulty `[assumed]` table before any game is played.
-    return loaded
-
-
 def with_content(scenario: Scenario, tree: dict[str, Any]) -> Scenario:
     """Return a copy of the scenario that has `tree` as its content, after checking it as a file would be checked."""
     provenance = replace(scenario.provenance, shape=object())
-    curses = _chosen_curses(scenario.curses, tree.get("curses"), provenance)
-    return Scenario(curses, _validated_content(tree, provenance), provenance, scenario.position)
+    curses = chosen_curses(scenario.curses, tree.get("curses"), provenance)
+    return Scenario(curses, validated_content(tree, provenance), provenance, scenario.position)
 
 
 def _is_cost_or_need(keys: Keys) -> bool:
@@ -400,31 +284,7 @@ def _is_cost_or_need(keys: Keys) -> bool:
     return of_card or (keys[0] == "areas" and keys[2:4] in (("explore", "cost"), ("explore", "need")))
 
 
-def _split_curse_names(text: str) -> list[str]:
-    """Split a list of curse IDs that are separated by `+` or by commas."""
-    return text.replace(",", "+").split("+") if text else []
-
-
-def _named_files(text: str) -> list[Path]:
-    """Return the files that a scenario argument names: one path, or paths and built-in names joined by `+`."""
-    if os.path.isfile(text):
-        return [Path(text)]
-    files = []
-    for part in text.split("+"):
-        if path := shipped_path(part.strip()):
-            files.append(path)
-        elif os.path.exists(part):
-            files.append(Path(part))
-        elif "=" in text:
-            raise InputError(f"{text}: no such file (to change several values, repeat --set or --change before each)")
-        elif "." in part or os.sep in part:
-            raise InputError(f"{part}: no such file")
-        else:
-            raise InputError(unknown("curse or file", part, shipped_curses() + shipped_examples()))
-    return files
-
-
-def _chosen_curses(names: Sequence[str], defined: Any, provenance: Provenance) -> tuple[str, ...]:
+def chosen_curses(names: Sequence[str], defined: Any, provenance: Provenance) -> tuple[str, ...]:
     """Check that the chosen curses are defined, distinct and not too many, and return their IDs."""
     for name in names:
         if isinstance(defined, dict) and name not in defined:
@@ -436,20 +296,15 @@ def _chosen_curses(names: Sequence[str], defined: Any, provenance: Provenance) -
     return tuple(names)
 
 
-def _validated_content(tree: dict[str, Any], provenance: Provenance) -> Content:
+def validated_content(tree: dict[str, Any], provenance: Provenance) -> Content:
     """Validate merged content against the schema, and check that every name it refers to exists."""
-    _raise_faults(misspelt_cards(tree.get("cards")), provenance)
+    raise_faults(misspelt_cards(tree.get("cards")), provenance)
     content = validated(Content, tree, provenance.origin)
-    _raise_faults(references.faults(content), provenance)
+    raise_faults(references.faults(content), provenance)
     return content
 
 
-def _raise_faults(found: Iterable[references.Fault], provenance: Provenance) -> None:
+def raise_faults(found: Iterable[references.Fault], provenance: Provenance) -> None:
     """Raise an InputError that lists the first few faults, if there are any."""
     if faults := list(found):
-        raise InputError(listed([_fault_message(provenance, keys, cause) for keys, cause in faults[:10]], len(faults)))
-
-
-def _fault_message(provenance: Provenance, keys: Keys, cause: str) -> str:
-    """Return an error message that names the origin of a value, its path and the cause."""
-    return f"{provenance.origin(keys)}: {paths.dotted(keys)}: {cause}"
+        raise InputError(listed([provenance.fault(keys, cause) for keys, cause in faults[:10]], len(faults)))

@@ -8,7 +8,8 @@ from typing import Any, Self
 
 from sim7c import cancellation, limits, notes
 from sim7c.cancellation import cancellable
-from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.content.loading import load
+from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
 from sim7c.files import printable
 from sim7c.outputs import Target

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sim7c import limits
+from sim7c.content.loading import load
 from sim7c.content.readers.position import PositionLike
-from sim7c.content.scenario import ScenarioLike, load
+from sim7c.content.scenario import ScenarioLike
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.content.writers.formats import toml_text
 from sim7c.engine.descriptions import Choice, Describer

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from sim7c import limits
 from sim7c.cancellation import cancellable
+from sim7c.content.loading import load
 from sim7c.content.readers.position import PositionLike
-from sim7c.content.scenario import Scenario, ScenarioLike, load
+from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.standins import StandIns, stand_ins
 from sim7c.engine.games import RULES_VERSION
 from sim7c.errors import InputError

@@ -3,7 +3,7 @@
 import pytest
 
 from sim7c.agents import turns
-from sim7c.content.scenario import load
+from sim7c.content.loading import load
 from sim7c.engine.games import Cell
 from tests.support.command import CASES
 

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from sim7c.content.scenario import load
+from sim7c.content.loading import load
 from sim7c.engine import lookahead, playout
 from sim7c.engine.games import Cell
 from sim7c.kernel.stock import left_in

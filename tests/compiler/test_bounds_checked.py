@@ -49,7 +49,7 @@ def test_content_at_capacity():
 
 def test_the_check_is_really_on():
     overrun = """
-from sim7c.content.scenario import load
+from sim7c.content.loading import load
 from sim7c.engine.games import Cell
 
 cell = Cell(load("tests/cases/ledge.toml"), 1, "normal", "random")

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from sim7c import check, run
+from sim7c.content.loading import load
 from sim7c.content.readers.sources import shipped_curses
-from sim7c.content.scenario import load
 from tests.kernel.rules.table import Table
 from tests.support.command import CASES, LEDGE, ledge_with, sim7c
 

@@ -7,8 +7,8 @@ import pytest
 
 from sim7c.content import paths, survey
 from sim7c.content.language.effects import walk
+from sim7c.content.loading import load
 from sim7c.content.readers.sources import shipped_curses
-from sim7c.content.scenario import load
 
 REPORTED_CURES = {"103": ("think", 1, 3, False), "104": ("heal", 2, 3, True), "107": ("play music", 1, 4, True)}
 REPORTED_CURES["108"] = ("heal", 2, 4, True)

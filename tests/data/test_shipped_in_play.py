@@ -9,9 +9,9 @@ from sim7c.content import survey
 from sim7c.content.language.effects import walk
 from sim7c.content.language.modifiers import ANY, parse_modifier
 from sim7c.content.language.verbs import VERBS
+from sim7c.content.loading import load
 from sim7c.content.paths import dotted
 from sim7c.content.readers.sources import shipped_curses
-from sim7c.content.scenario import load
 from sim7c.content.survey import effect_lists
 from sim7c.engine.games import Cell, Outcome
 from sim7c.kernel.log import LogEvent

@@ -8,8 +8,8 @@ import pytest
 
 import sim7c
 from sim7c.content import survey
+from sim7c.content.loading import load
 from sim7c.content.readers.sources import shipped_curses
-from sim7c.content.scenario import load
 from sim7c.engine.games import Cell, Outcome
 from tests.support.curses import break_even
 

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from sim7c.content import survey
+from sim7c.content.loading import load
 from sim7c.content.readers.sources import shipped_curses
-from sim7c.content.scenario import load
 
 STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 OPPOSITE = {"north": "south", "east": "west", "south": "north", "west": "east"}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from sim7c.content.scenario import load
+from sim7c.content.loading import load
 from sim7c.engine.games import RULES_VERSION, Cell
 from tests.support.referee.game import referee
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sim7c.compiler.jit import interpreted
-from sim7c.content.scenario import load
+from sim7c.content.loading import load
 from sim7c.engine.games import Cell, Outcome
 from tests.support.command import CASES
 from tests.support.enumeration import draws, picks, successes

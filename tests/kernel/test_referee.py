@@ -14,7 +14,7 @@ from hypothesis import Phase, given, settings
 from sim7c import run
 from sim7c.compiler.jit import interpreted
 from sim7c.content.language.verbs import VERBS
-from sim7c.content.scenario import load
+from sim7c.content.loading import load
 from sim7c.engine.games import Cell
 from sim7c.kernel.state import Outcome
 from sim7c.runner.pool import Pool

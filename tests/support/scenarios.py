@@ -2,7 +2,8 @@
 
 from functools import cache
 
-from sim7c.content.scenario import Scenario, load
+from sim7c.content.loading import load
+from sim7c.content.scenario import Scenario
 from tests.support.command import LEDGE
 
 

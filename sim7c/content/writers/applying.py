@@ -7,11 +7,12 @@ from pathlib import Path
 from sim7c import files, limits, notes, outputs
 from sim7c.content import paths
 from sim7c.content.changes import Change
+from sim7c.content.loading import load
 from sim7c.content.paths import Keys
 from sim7c.content.places import EDITING_ADVICE, ValueLocation, location_of
 from sim7c.content.readers.rows import SheetCell
 from sim7c.content.readers.sources import Source
-from sim7c.content.scenario import Scenario, load
+from sim7c.content.scenario import Scenario
 from sim7c.content.writers.cell_edits import cell_text_for, edited_sheets
 from sim7c.content.writers.overlay import overlay_of, overridden
 from sim7c.content.writers.toml_edits import edited_toml

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from sim7c.content.scenario import load
+from sim7c.content.loading import load
 from sim7c.errors import InputError
 from tests.kernel.rules.cards import card, does, fails, item, skill, strip, terrain
 

@@ -5,8 +5,9 @@ from itertools import cycle
 
 import numpy as np
 
+from sim7c.content.loading import load
 from sim7c.content.readers.sources import shipped_curses
-from sim7c.content.scenario import Scenario, load
+from sim7c.content.scenario import Scenario
 from sim7c.engine.games import Cell, Outcome
 from tests.support.command import LEDGE
 from tests.support.scenarios import hasty
