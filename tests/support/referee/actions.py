@@ -1,7 +1,7 @@
 """Which actions may be taken, and the steps of one (T1-T4, A1-A8, F1-F4)."""
 
 from tests.support.enumeration import successes
-from tests.support.referee import board, cards, effects, lasting
+from tests.support.referee import board, cards, effects, lasting, taking
 from tests.support.referee.table import Scene
 
 _LARGEST_DRAW = 60
@@ -135,11 +135,11 @@ def _consequence(table, *, succeeded):
     if succeeded:
         table.done.add(scene.deed)
     if succeeded and scene.deed.aim == "explore":
-        effects.explore(table, scene.active)
+        taking.explore(table, scene.active)
     effects.run(table, scene.deed.success if succeeded else scene.deed.failure, scene.piece, scene.active)
     if not succeeded and len(scene.party) > 1 and table.rules.paranoia and table.rules.paranoid in table.box.numbered:
         table.seen["paranoia"] += 1
-        effects.take(table, table.rules.paranoid, scene.active)
+        taking.take(table, table.rules.paranoid, scene.active)
 
 
 def _is_optional(effect):

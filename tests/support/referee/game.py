@@ -7,7 +7,7 @@ from functools import partial
 from sim7c.content.language.effects import parse_effects
 from sim7c.engine.games import Outcome
 from sim7c.kernel.log import LogEvent
-from tests.support.referee import actions, board, cards, effects
+from tests.support.referee import actions, board, cards, effects, taking
 from tests.support.referee.box import Box
 from tests.support.referee.record import Foul, Over
 from tests.support.referee.table import Scene, Seat, Table
@@ -71,14 +71,14 @@ def _set_up(table):
     first = _stage(table, table.seats[0])
 
     def begin():
-        effects.open_site(table, start, first)
+        taking.open_site(table, start, first)
         board.arrive(table, table.involved(), start)
         for curse in curses:
             effects.run(table, parse_effects(curse.setup), None, first)
         if box.mode.start_discards:
             cards.force_discards(table, box.mode.start_discards, first)
 
-    effects.resolve(table, begin)
+    taking.resolve(table, begin)
 
 
 def _stage(table, seat):
@@ -127,8 +127,8 @@ def _close(table):
     """Step 7: the strain is paid, the event goes, the barge drifts, and everyone comes down to the limits."""
     scene = table.scene
     if table.rules.strain:
-        effects.resolve(table, partial(_pay_strain, table))
-    effects.dismiss(table, scene.event)
+        taking.resolve(table, partial(_pay_strain, table))
+    taking.dismiss(table, scene.event)
     if aboard := scene.drifts_from and table.standing(scene.drifts_from):
         table.seen["drift"] += 1
         if table.section == "upstream":
@@ -185,7 +185,7 @@ def _prepare(table):
             continue
         if table.opening:
             site, table.opening, table.scene.piece = table.opening, None, None
-            effects.resolve(table, partial(effects.open_site, table, site, table.scene.active))
+            taking.resolve(table, partial(taking.open_site, table, site, table.scene.active))
         elif table.vacant:
             for seat in sorted(table.vacant, key=lambda seat: seat.player) * table.rules.new_characters:
                 table.seen["new character"] += _seat_character(table, seat, table.present()[0].site)
@@ -202,7 +202,7 @@ def _prepare(table):
 def _pass_by(table):
     piece = next(iter(table.pending))
     del table.pending[piece]
-    effects.dismiss(table, piece)
+    taking.dismiss(table, piece)
 
 
 def _keep_appointment(table, entry):
@@ -266,14 +266,14 @@ def _take_turn(table, waiting):
         log.end("stalled_cap")
     kind = log.peek()["event"]
     if kind in ("begin", "secret"):
-        effects.resolve(table, partial(actions.take_action, table, waiting))
+        taking.resolve(table, partial(actions.take_action, table, waiting))
     elif waiting:
         table.require(not any(deed.printed.mandatory for deed in waiting), "T3: a mandatory action must be taken")
         _pass_by(table)
     elif kind == "trade":
-        effects.resolve(table, partial(_trade, table))
+        taking.resolve(table, partial(_trade, table))
     elif kind == "save":
-        effects.resolve(table, partial(_save, table))
+        taking.resolve(table, partial(_save, table))
     elif kind == "card":
         table.seen["drop"] += 1
         cards.drop_item(table, table.present())
@@ -346,4 +346,4 @@ def _save(table):
         one.fire = None
     cards.return_past(table)
     board.spread_fog(table)
-    effects.lay_events(table, seat.site, seat)
+    taking.lay_events(table, seat.site, seat)
