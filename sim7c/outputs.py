@@ -25,6 +25,7 @@ from sim7c.errors import InputError
 from sim7c.files import printable
 
 FilePath = str | os.PathLike[str]
+Outputs = FilePath | Iterable[FilePath] | None
 
 _FILE_ENDING = re.compile(r"\.[A-Za-z]{1,7}")
 _NAMED_TWICE = "another output of this command is the same file"

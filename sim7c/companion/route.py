@@ -20,7 +20,8 @@ from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.lanes.routes import Lanes
 from sim7c.odds.sampled import SAMPLES
-from sim7c.report import Columns, Document, Gallery, Outputs, TextTable, claim_outputs, data_frame, estimate_columns
+from sim7c.outputs import Outputs
+from sim7c.report import Columns, Document, Gallery, TextTable, claim_outputs, data_frame, estimate_columns
 from sim7c.runner import LOST, Budget, Session, arguments, whole_number
 from sim7c.runner.fingerprints import fingerprint
 from sim7c.runner.options import SamplingOptions

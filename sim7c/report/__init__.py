@@ -31,7 +31,7 @@ from sim7c.report.formats import (
     value_text,
     with_interval,
 )
-from sim7c.report.results import DATA, Outputs, Result, claim_outputs
+from sim7c.report.results import DATA, Result, claim_outputs
 from sim7c.report.rows import CellRow, Row, data_frame, figure, interval_only, picked, spread, unreported
 
 __all__ = [
@@ -47,7 +47,6 @@ __all__ = [
     "Finding",
     "FindingList",
     "Gallery",
-    "Outputs",
     "Paragraph",
     "Result",
     "Row",

@@ -1,6 +1,6 @@
 """Formats estimates and their confidence intervals as text, and defines columns and layouts that results share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -96,13 +96,14 @@ def by_cell(rows: Iterable[C]) -> dict[CellKey, list[C]]:
     return groups
 
 
-def cell_name(cell: CellKey, among: Sequence[CellRow]) -> str:
+def cell_name(cell: CellKey, among: Iterable[CellRow | CellKey]) -> str:
     """Return a label such as `2 players, easy` for a cell (a curse at one player count, game mode and agent).
 
-    The label names only the properties that vary between the rows in `among`.
+    The label names only the properties that vary between the rows or cells in `among`.
     """
+    cells = {entry.cell if isinstance(entry, CellRow) else entry for entry in among}
     labels = cell_labels(cell).items()
-    return ", ".join(label for name, label in labels if len({getattr(row.cell, name) for row in among}) > 1)
+    return ", ".join(label for name, label in labels if len({getattr(other, name) for other in cells}) > 1)
 
 
 def cell_labels(cell: CellKey) -> dict[str, str]:
@@ -110,18 +111,16 @@ def cell_labels(cell: CellKey) -> dict[str, str]:
     return {"players": counted(cell.players, "player"), "mode": cell.mode, "agent": cell.agent}
 
 
-def cell_by_cell(
-    title: str, rows: Sequence[CellRow], describe: Callable[[CellKey], Iterable[Finding | TextTable]]
-) -> Document:
-    """Return a report that has findings and tables for each cell (player count, mode and agent) among these rows.
+def cell_by_cell(title: str, parts: Mapping[CellKey, Iterable[Finding | TextTable]]) -> Document:
+    """Return a report that has the given findings and tables for each cell (player count, mode and agent).
 
-    `describe` yields those of one cell. Empty tables are left out. If there are several cells, the cell's name is added
-    to each title, and before the colon that ends each finding's topic.
+    Empty tables are left out. If there are several cells, the cell's name is added to each title, and before the colon
+    that ends each finding's topic.
     """
     findings, tables = [], []
-    for cell in by_cell(rows):
-        label = f" ({name})" if (name := cell_name(cell, rows)) else ""
-        for part in describe(cell):
+    for cell, own_parts in parts.items():
+        label = f" ({name})" if (name := cell_name(cell, parts)) else ""
+        for part in own_parts:
             if isinstance(part, Finding):
                 topic, _, verdict = part.lead.partition(":")
                 findings.append(Finding(f"{topic}{label}:{verdict}", part.rest))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sim7c.content.scenario import Scenario
-from sim7c.outputs import FilePath, Permission, Target, claim, write_bytes, write_text
+from sim7c.outputs import FilePath, Outputs, Permission, Target, claim, write_bytes, write_text
 from sim7c.report.charts import text_chart
 from sim7c.report.document import Document
 from sim7c.report.sheets import archive_bytes, csv_bytes
@@ -16,8 +16,6 @@ from sim7c.report.sheets import archive_bytes, csv_bytes
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
-
-Outputs = FilePath | Iterable[FilePath] | None
 
 DATA, PAGES, FIGURES, PARQUET = (".csv", ".json"), (".html", ".htm"), (".png", ".svg", ".pdf"), (".parquet", ".pq")
 ARCHIVE = ".zip"  # the extension for saving a result as a zip archive, with one CSV file for each table

@@ -6,7 +6,7 @@ Start with `base_variants.py` for what is played, `tally.py` for what is counted
 from sim7c.runner.arguments import Names, names, texts, whole_number
 from sim7c.runner.cells import CellKey, CellSpec, grid
 from sim7c.runner.labels import Labels
-from sim7c.runner.options import PlayOptions, with_play_options
+from sim7c.runner.options import PlayOptions, ScaledOptions, StudyOptions, with_play_options
 from sim7c.runner.playing import Runner
 from sim7c.runner.progress import progress_columns
 from sim7c.runner.results import CellResult
@@ -30,9 +30,11 @@ __all__ = [
     "PlayOptions",
     "Request",
     "Runner",
+    "ScaledOptions",
     "Scenarios",
     "Session",
     "StoppingRule",
+    "StudyOptions",
     "Tally",
     "Variant",
     "grid",

@@ -12,6 +12,7 @@ from typing import Any, ParamSpec, TypedDict, TypeVar, get_args
 
 from sim7c.content.readers.position import PositionLike
 from sim7c.errors import unknown
+from sim7c.outputs import Outputs
 from sim7c.runner.arguments import Names, PlayerCounts
 from sim7c.runner.progress import Progress
 
@@ -47,7 +48,21 @@ class PlayOptions(SamplingOptions, total=False):
     position: PositionLike | None  # a saved position from which every game starts
 
 
-DEFAULTS = PlayOptions(
+class StudyOptions(PlayOptions, total=False):
+    """The options of a study that can save its result to several files."""
+
+    out: Outputs  # one or more files to save the result to
+
+
+class ScaledOptions(StudyOptions, total=False):
+    """The options of a study that can measure either win rates or margins (how much harder a curse could be)."""
+
+    scale: str  # "win-rate" or "margin"
+
+
+DEFAULTS = ScaledOptions(
+    scale="win-rate",
+    out=None,
     players=None,
     mode=None,
     agent="steady",

@@ -17,7 +17,7 @@ from sim7c.progress_bar import progress_bar
 from sim7c.runner.arguments import Names, checked_seed, texts, whole_number
 from sim7c.runner.cells import CellSpec, grid
 from sim7c.runner.checkpoints import Checkpoint
-from sim7c.runner.options import DEFAULTS, PlayOptions, ProgressOption, SamplingOptions
+from sim7c.runner.options import DEFAULTS, ProgressOption, SamplingOptions, ScaledOptions
 from sim7c.runner.playing import Runner
 from sim7c.runner.pool import Pool, usual_threads
 from sim7c.runner.progress import ProgressTracker
@@ -55,7 +55,7 @@ class Session:
     """
 
     def __init__(self, command: str, options: SamplingOptions, budget: Budget) -> None:
-        self.options: PlayOptions = {**DEFAULTS, **options}
+        self.options: ScaledOptions = {**DEFAULTS, **options}
         self.command, self.budget, self.seed = command, budget, checked_seed(self.options["seed"])
         self._overrides = texts(self.options["overrides"])
         self._until_exit, self._while_playing = ExitStack(), ExitStack()

@@ -9,8 +9,8 @@ import pytest
 import sim7c as api
 from sim7c.cli import app as commands
 from sim7c.content.scenario import ScenarioLike
-from sim7c.report import Document, Finding, Outputs, TextTable
-from sim7c.runner import PlayOptions, Variant, with_play_options
+from sim7c.report import Document, Finding, TextTable
+from sim7c.runner import StudyOptions, Variant, with_play_options
 from sim7c.runner.cache import forget_games
 from sim7c.studies.common import StudyResult, StudySession, WinRateRow, WinRates, table
 from tests.support.command import LEDGE, ROOT, sim7c
@@ -68,10 +68,10 @@ class OddsOfWinning(StudyResult):
 
 
 @with_play_options()
-def planted(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayOptions]) -> OddsOfWinning:
+def planted(scenario: ScenarioLike, **options: Unpack[StudyOptions]) -> OddsOfWinning:
     with StudySession("planted", options, default_games=300) as session:
         cells = session.cells([session.load(scenario)])
-        scale = session.start(cells, out, OddsOfWinning.ENDINGS)
+        scale = session.start(cells)
         scale.play(variants := [Variant(cell) for cell in cells], session.budget)
         return session.finish(OddsOfWinning, cells=[scale.row(variant) for variant in variants])
 

@@ -6,8 +6,7 @@ from sim7c.cancellation import cancellable
 from sim7c.content.scenario import ScenarioLike
 from sim7c.engine.openings import Openings
 from sim7c.errors import InputError
-from sim7c.report import Outputs
-from sim7c.runner import Budget, PlayOptions, Runner, Variant, until_precise, with_play_options
+from sim7c.runner import Budget, Runner, StudyOptions, Variant, until_precise, with_play_options
 from sim7c.runner.stopping import require_finishable
 from sim7c.stats import Estimate, bonferroni_z
 from sim7c.studies.advise.result import AdvisedAction, AdviseResult, OpeningRow
@@ -19,16 +18,15 @@ _TYPICAL_ROUNDS = 4  # the significance test for dropping an action is corrected
 
 
 @with_play_options(agent="expert")
-def advise(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayOptions]) -> AdviseResult:
+def advise(scenario: ScenarioLike, **options: Unpack[StudyOptions]) -> AdviseResult:
     """Find the best next action, by taking each possible action and letting the agent play on to the end.
 
     The agent's own choice is advised, unless it is worse than another action by more than chance would explain.
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
-        out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. `position` is the situation to advise on. Each action plays up
-            to 5,000 games by default, and `precision` applies to the differences between actions.
+        **options: The shared options, such as `out`; see docs/api.md. `position` is the situation to advise on. Each
+            action plays up to 5,000 games by default, and `precision` applies to the differences between actions.
 
     Returns:
         The advised action, and the win rate after each action.
@@ -43,7 +41,7 @@ def advise(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pla
         cell, *other_cells = session.cells([loaded], default_agents="expert")
         if other_cells:
             raise InputError("advice is for one party: give one player count, one mode and one agent")
-        session.start([cell], out, AdviseResult.ENDINGS)
+        session.start([cell])
 
         openings = cancellable(Openings, Variant(cell).built(), session.seed)
         if not openings.open:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import Unpack
+from typing import Any, Unpack
 
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import ScenarioLike
-from sim7c.report import Document, Finding, Outputs, Row, TextTable
-from sim7c.runner import Budget, CellKey, CellSpec, PlayOptions, with_play_options
+from sim7c.report import Document, Finding, Row, TextTable
+from sim7c.runner import Budget, CellKey, CellSpec, ScaledOptions, StudyOptions, with_play_options
 from sim7c.studies.cards import prices_wording, wording
 from sim7c.studies.cards.actions import DifficultyRow, measure_actions
 from sim7c.studies.cards.detours import PrizeRow, describe_prizes, measure_prizes
@@ -114,9 +114,7 @@ def cards(
     *,
     only: str | Iterable[str] = (),
     built_in: bool = False,
-    scale: str = "win-rate",
-    out: Outputs = None,
-    **options: Unpack[PlayOptions],
+    **options: Unpack[ScaledOptions],
 ) -> CardsResult:
     """Find what each card that can be held, each character, each action and each hunting ground is worth.
 
@@ -125,11 +123,10 @@ def cards(
         only: IDs or glob patterns of the cards and characters to value. By default they are those of your own files,
             or all of them if your files have none.
         built_in: Whether to value the built-in cards and characters beside your own.
-        scale: "win-rate", or "margin" to give the figures and read `precision` in points of margin.
-        out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. With `games` or `precision`, every edited game is played to that
-            budget. By default a figure gets 160 games, and up to 2,600 if it leads or may be flagged (for margins,
-            2,400). Only the changes of cost and the actions that matter most are then played.
+        **options: The shared options, such as `out`; see docs/api.md. `scale` says what to measure: `win-rate` or
+            `margin`. With `games` or `precision`, every edited game is played to that budget. By default a figure gets
+            160 games, and up to 2,600 if it leads or may be flagged (for margins, 2,400). Only the changes of cost and
+            the actions that matter most are then played.
 
     Returns:
         The worth of the cards and characters, the difficulty of the actions, and the yield of the hunting grounds.
@@ -139,8 +136,8 @@ def cards(
         >>> list(result.summary["card"]), list(result.tables)
         (['ash-staff'], ['cards', 'actions', 'grounds', 'cells'])
     """
-    with StudySession("cards", options, default_games=_DEFAULT_GAMES, scale=scale) as session:
-        chosen, cells = _start(session, scenario, only, out, built_in=built_in)
+    with StudySession("cards", options, default_games=_DEFAULT_GAMES) as session:
+        chosen, cells = _start(session, scenario, only, built_in=built_in)
         card_rows, prize_rows, action_rows, ground_rows, cell_rows = [], [], [], [], []
         for cell, in_the_box in session.progress.each(cells):
             budgets, measuring = _budgets(session), _scale(session, cell)
@@ -172,8 +169,7 @@ def prices(
     only: str | Iterable[str] = (),
     built_in: bool = False,
     pairs: bool = False,
-    out: Outputs = None,
-    **options: Unpack[PlayOptions],
+    **options: Unpack[StudyOptions],
 ) -> PricesResult:
     """Find what each Skill card, Advanced Skill and found item is worth in cards to spare, and if its cost is fair.
 
@@ -186,10 +182,9 @@ def prices(
             if your files have none. The typical card that they are compared with is the same in every case.
         built_in: Whether to price the built-in cards beside your own.
         pairs: Whether to look for synergies and redundancies between two cards.
-        out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. Here `games` is the number at each handicap that is tried, and
-            `precision` is in points of margin. By default a card gets 200 games, and about 2,400 if it leads or seems
-            mispriced.
+        **options: The shared options, such as `out`; see docs/api.md. Here `games` is the number at each handicap that
+            is tried, and `precision` is in points of margin. By default a card gets 200 games, and about 2,400 if it
+            leads or seems mispriced.
 
     Returns:
         The price list, and the pairs of cards that interact most.
@@ -199,8 +194,8 @@ def prices(
         >>> list(result.tables)
         ['cards', 'pairs', 'cells']
     """
-    with StudySession("prices", options, default_games=_DEFAULT_GAMES, scale=Margins.name) as session:
-        chosen, cells = _start(session, scenario, only, out, built_in=built_in, pairs=pairs)
+    with StudySession("prices", ScaledOptions(**options, scale=Margins.name), default_games=_DEFAULT_GAMES) as session:
+        chosen, cells = _start(session, scenario, only, built_in=built_in, pairs=pairs)
         card_rows, pair_rows, cell_rows = [], [], []
         for cell, in_the_box in session.progress.each(cells):
             priced, scale = [subject for subject in in_the_box if subject.kind in PRICED_KINDS], _scale(session, cell)
@@ -222,10 +217,9 @@ def _start(
     session: StudySession,
     scenario: ScenarioLike,
     only: str | Iterable[str],
-    out: Outputs,
     *,
     built_in: bool,
-    **settings: object,
+    **settings: Any,
 ) -> tuple[set[str] | None, list[tuple[CellSpec, list[Subject]]]]:
     """Load the scenario and start the study's session.
 
@@ -238,7 +232,7 @@ def _start(
     asked = [asked_about(subjects, chosen, built_in=built_in) for _, subjects in with_subjects]
     settings |= {"only": sorted(chosen or ()), "built_in": built_in, "screened": has_default_budget(session)}
     variants = sum(_VARIANTS_PER_CARD * (1 + len(subjects)) for subjects in asked)
-    session.start(cells, out, StudyResult.ENDINGS, variants=variants, **settings)
+    session.start(cells, variants=variants, **settings)
     return chosen, with_subjects
 
 

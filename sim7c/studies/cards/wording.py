@@ -53,13 +53,12 @@ def cell_document(
     If there are several cells, each finding, table and chart is labelled with its cell. Empty tables are left out.
     """
 
-    def with_unchanged(cell: CellKey) -> list[Finding | TextTable]:
-        row = next(row for row in cells if row.cell == cell)
+    def with_unchanged(row: WinRateRow | MarginRow) -> list[Finding | TextTable]:
         won = Finding("Unchanged", f"{percent(row.win_rate.value)} of games are won.")
         unchanged = margin_finding("Unchanged", row) if isinstance(row, MarginRow) else won
-        return [unchanged, *describe(cell)] if row.estimate.known else [unchanged]
+        return [unchanged, *describe(row.cell)] if row.estimate.known else [unchanged]
 
-    document = cell_by_cell(title, cells, with_unchanged)
+    document = cell_by_cell(title, {row.cell: with_unchanged(row) for row in cells})
     return replace(document, findings=[*document.findings, *closing_findings])
 
 

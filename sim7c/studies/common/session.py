@@ -2,7 +2,7 @@
 
 with StudySession("sweep", options, default_games=5000) as session:
     cells = session.cells([session.load(scenario)])
-    scale = session.start(cells, out, SweepResult.ENDINGS, variants=len(cells))
+    scale = session.start(cells, variants=len(cells))
     scale.play(variants := [Variant(cell) for cell in cells], session.budget)
     return session.finish(SweepResult, points=[scale.row(variant) for variant in variants])
 """
@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from sim7c.cancellation import cancellable
 from sim7c.content.standins import stand_ins
-from sim7c.report import Outputs, claim_outputs
+from sim7c.report import claim_outputs
 from sim7c.runner import CellSpec, PlayOptions, Session
 from sim7c.runner.base_variants import load_engine
 from sim7c.runner.check_notes import log_findings
@@ -24,7 +24,7 @@ from sim7c.runner.stopping import require_finishable
 from sim7c.stats import Estimate
 from sim7c.studies.common.margins import scale_named
 from sim7c.studies.common.result import StudyResult
-from sim7c.studies.common.scales import Scale
+from sim7c.studies.common.scales import Scale, WinRates
 
 R = TypeVar("R", bound=StudyResult)
 
@@ -34,30 +34,31 @@ class StudySession(Session):
 
     Args:
         command: The command's name, for messages and for the name of its checkpoint.
-        options: The call's shared options.
+        options: The call's shared options. If they have a `scale`, the user's `precision` applies to that scale.
         default_games: The games to play if the user gives neither `games` nor `precision`. It may be a mapping with a
             number for `win-rate` and one for `margin`.
-        scale: What the study measures, `win-rate` or `margin`. The user's `precision` applies to it.
     """
 
-    def __init__(
-        self, command: str, options: PlayOptions, *, default_games: int | Mapping[str, int], scale: str = "win-rate"
-    ) -> None:
-        self.scale_type = scale_named(scale)
+    def __init__(self, command: str, options: PlayOptions, *, default_games: int | Mapping[str, int]) -> None:
+        self.scale_type = scale_named(str(options.get("scale", WinRates.name)))
         default = default_games if isinstance(default_games, int) else default_games[self.scale_type.name]
         super().__init__(
             command, options, self.scale_type.budget(options["games"], options["precision"], default=default)
         )
 
     def start(
-        self, cells: Sequence[CellSpec], out: Outputs, endings: Sequence[str], *, variants: int = 0, **settings: object
+        self,
+        cells: Sequence[CellSpec],
+        *,
+        endings: Sequence[str] = StudyResult.ENDINGS,
+        variants: int = 0,
+        **settings: object,
     ) -> Scale:
         """Check the outputs, log the scenarios' faults, start the threads or the cluster, and load the engine.
 
         Args:
             cells: The combinations of scenario, player count, mode and agent that the study plays.
-            out: The files to write at the end.
-            endings: The endings that their names may have, which are usually the result's `ENDINGS`.
+            endings: The endings that the files in the option `out` may have, if the result's `ENDINGS` are its own.
             variants: About how many versions of the game will be measured. A study that would take days is refused.
             **settings: The call's own arguments that decide its games. They are part of the checkpoint's name.
 
@@ -65,7 +66,8 @@ class StudySession(Session):
             The object that plays and measures those versions. Its `runner` is also this session's `runner`.
         """
         require_finishable(self.command, variants * self.scale_type.cost(self.budget))
-        outputs = claim_outputs(out, [cell.scenario for cell in cells], endings, force=self.options["force"])
+        inputs = [cell.scenario for cell in cells]
+        outputs = claim_outputs(self.options["out"], inputs, endings, force=self.options["force"])
         log_findings(cell.scenario for cell in cells)
         self.open(cells, outputs, scale=self.scale_type.name, **settings)
         if self.budget.games:

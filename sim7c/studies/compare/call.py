@@ -7,8 +7,8 @@ from typing import Unpack
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.errors import InputError
 from sim7c.files import printable
-from sim7c.report import Outputs, cell_labels
-from sim7c.runner import CellSpec, Keep, PlayOptions, Variant, texts, with_play_options
+from sim7c.report import cell_labels
+from sim7c.runner import CellSpec, Keep, ScaledOptions, Variant, texts, with_play_options
 from sim7c.stats import bonferroni_z
 from sim7c.studies.common import Margins, StudySession, WinRates
 from sim7c.studies.compare.breakdown import ChangeRow, change_rows
@@ -28,9 +28,7 @@ def compare(
     baseline: str | Iterable[str] = (),
     each: bool = False,
     breakdown: bool = True,
-    scale: str = "win-rate",
-    out: Outputs = None,
-    **options: Unpack[PlayOptions],
+    **options: Unpack[ScaledOptions],
 ) -> CompareResult:
     """Play a scenario with and without some changes, or play two scenarios, and measure the difference.
 
@@ -45,10 +43,9 @@ def compare(
         each: Whether to measure each `change` by itself, instead of all together.
         breakdown: If `other` is another version of the same curse, whether to list each change between the two, with
             its share of the difference.
-        scale: What to measure: `win-rate` or `margin`. If a clock limits the party, the margin is in its ticks.
-        out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. By default each side plays 10,000 games, or for a margin 4,000
-            at each handicap that is tried. `precision` applies to the difference.
+        **options: The shared options, such as `out`; see docs/api.md. `scale` says what to measure: `win-rate` or
+            `margin`. If a clock limits the party, the margin is in its ticks. By default each side plays 10,000 games,
+            or for a margin 4,000 at each handicap that is tried. `precision` applies to the difference.
 
     Returns:
         The differences, with their intervals and a verdict on each.
@@ -61,7 +58,7 @@ def compare(
     changes, baseline_edits = texts(change), texts(baseline)
     if each and not changes:
         raise InputError("each: there is no change to judge by itself (give --change PATH=VALUE)")
-    with StudySession("compare", options, default_games=DEFAULT_GAMES, scale=scale) as session:
+    with StudySession("compare", options, default_games=DEFAULT_GAMES) as session:
         cells, two_files = session.cells([session.load(scenario)]), other is not None
         second = (cells if other is None else session.cells([session.load(other)]))[0].scenario
         if edited := bool(changes or baseline_edits or two_files):
@@ -74,9 +71,9 @@ def compare(
             comparisons = _among_cells(cells)
         sides = [pair.baseline for pair in comparisons] + [pair.variant for pair in comparisons]
         edited_cells = [side.edited_cell for side in sides]
-        measuring = session.start(
-            edited_cells, out, CompareResult.ENDINGS, variants=len(sides), each=each, breakdown=breakdown
-        ).on_the_limit([pair.baseline.edited_cell for pair in comparisons])
+        measuring = session.start(edited_cells, variants=len(sides), each=each, breakdown=breakdown).on_the_limit(
+            [pair.baseline.edited_cell for pair in comparisons]
+        )
 
         with_breakdown = breakdown and two_files and not each and second.curses == cells[0].scenario.curses
         rows, shares = list[DifferenceRow](), list[ChangeRow]()

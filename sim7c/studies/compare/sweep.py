@@ -21,7 +21,6 @@ from sim7c.report import (
     Columns,
     Document,
     Finding,
-    Outputs,
     Row,
     TextTable,
     Tick,
@@ -36,7 +35,7 @@ from sim7c.report import (
     unreported,
     value_text,
 )
-from sim7c.runner import CellKey, CellSpec, PlayOptions, Variant, with_play_options
+from sim7c.runner import CellKey, CellSpec, ScaledOptions, Variant, with_play_options
 from sim7c.stats import Estimate
 from sim7c.studies.common import MarginRow, Margins, StudyResult, StudySession, WinRateRow, WinRates, scale_named, table
 from sim7c.studies.common.held_ways import on_best_ways
@@ -148,19 +147,17 @@ def sweep(
     scenario: ScenarioLike,
     *,
     vary: str | Iterable[str],
-    scale: str = "win-rate",
-    out: Outputs = None,
-    **options: Unpack[PlayOptions],
+    **options: Unpack[ScaledOptions],
 ) -> SweepResult:
     """Play every value of one range, or every combination of the values of two ranges, with the same luck.
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
         vary: One or two ranges, such as `rules.revivals=0..2`. All the values that a glob names change together.
-        scale: What to measure: `win-rate` or `margin`. If a clock limits the party, the margin is in its ticks.
-        out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. By default each point plays 5,000 games, or for a margin 2,000
-            at each handicap that is tried. `precision` applies to each point's own win rate or margin.
+        **options: The shared options, such as `out`; see docs/api.md. `scale` says what to measure: `win-rate` or
+            `margin`. If a clock limits the party, the margin is in its ticks. By default each point plays 5,000 games,
+            or for a margin 2,000 at each handicap that is tried. `precision` applies to each point's own win rate or
+            margin.
 
     Returns:
         The win rate or the margin at each point, for each combination of player count, mode and agent.
@@ -173,7 +170,7 @@ def sweep(
     ranges = read_ranges(vary)
     if len(ranges) > 2 or len({varied.pattern for varied in ranges}) < len(ranges):
         raise InputError("vary: a sweep takes one path, or two different ones (tune searches over more)")
-    with StudySession("sweep", options, default_games=DEFAULT_GAMES, scale=scale) as session:
+    with StudySession("sweep", options, default_games=DEFAULT_GAMES) as session:
         loaded = session.load(scenario)
         cells = session.cells([loaded])
         if (size := len(cells) * math.prod(len(varied.values) for varied in ranges)) > limits.VARIANTS:
@@ -187,7 +184,7 @@ def sweep(
             for varied in ranges
         ]
         baseline = next((point for point in edits if point == tuple(axis.present for axis in axes)), next(iter(edits)))
-        measuring = session.start(cells, out, SweepResult.ENDINGS, variants=size, vary=ranges)
+        measuring = session.start(cells, variants=size, vary=ranges)
         measuring = measuring.on_the_limit([Variant(cell, edits[baseline]).edited_cell for cell in cells])
         by_cells = [_points_of(cell, edits, baseline) for cell in cells]
         points = [point for in_each_cell in zip(*by_cells, strict=True) for point in in_each_cell]

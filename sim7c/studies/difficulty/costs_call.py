@@ -3,8 +3,8 @@
 from typing import Unpack
 
 from sim7c.content.scenario import ScenarioLike
-from sim7c.report import Document, Outputs, by_cell, cell_by_cell
-from sim7c.runner import PlayOptions, Variant, with_play_options
+from sim7c.report import Document, by_cell, cell_by_cell
+from sim7c.runner import StudyOptions, Variant, with_play_options
 from sim7c.runner.break_even import at_its_limit
 from sim7c.studies.common import StudyResult, StudySession, is_extreme, table
 from sim7c.studies.difficulty.costs import CostRow, estimate_costs
@@ -20,12 +20,12 @@ class CostsResult(StudyResult):
     costs: list[CostRow] = table()
 
     def _describe(self) -> Document:
-        title, rows = f"{self.title}: estimated effects of costs", by_cell(self.costs)
-        return cell_by_cell(title, self.costs, lambda cell: [cost_table(rows[cell])])
+        tables = {cell: [cost_table(rows)] for cell, rows in by_cell(self.costs).items()}
+        return cell_by_cell(f"{self.title}: estimated effects of costs", tables)
 
 
 @with_play_options()
-def costs(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayOptions]) -> CostsResult:
+def costs(scenario: ScenarioLike, **options: Unpack[StudyOptions]) -> CostsResult:
     """Estimate how the win rate would change if each action cost one more card or needed one more success.
 
     The estimates come from a few unchanged games, and no edit is played. If nearly every game ends the same way, they
@@ -33,8 +33,7 @@ def costs(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Play
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
-        out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. By default 400 games are read, and at most 1,000.
+        **options: The shared options, such as `out`; see docs/api.md. By default 400 games are read, and at most 1,000.
 
     Returns:
         A row for each action that is taken, starting with the cost that matters most.
@@ -46,7 +45,7 @@ def costs(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Play
     """
     with StudySession("costs", options, default_games=DEFAULT_GAMES) as session:
         cells, games, rows = session.cells([session.load(scenario)]), session.budget.most_games, list[CostRow]()
-        runner = session.start(cells, out, CostsResult.ENDINGS).runner
+        runner = session.start(cells).runner
         for variant in map(Variant, session.progress.each(cells)):
             (trial,) = runner.play([variant], _TRIAL_GAMES)
             measured = at_its_limit(runner, variant) if is_extreme(trial.win_rate.value) else variant

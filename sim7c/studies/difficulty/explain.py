@@ -6,8 +6,8 @@ from itertools import starmap
 from typing import Unpack
 
 from sim7c.content.scenario import ScenarioLike
-from sim7c.report import Document, Finding, Outputs, TextTable, cell_by_cell, unreported
-from sim7c.runner import CellKey, PlayOptions, with_play_options
+from sim7c.report import Document, Finding, TextTable, cell_by_cell, unreported
+from sim7c.runner import StudyOptions, with_play_options
 from sim7c.studies.common import StudyResult, StudySession, table
 from sim7c.studies.difficulty import wording
 from sim7c.studies.difficulty.causes import CauseRow
@@ -34,25 +34,25 @@ class ExplainResult(StudyResult):
     _studied: list[Difficulty] = unreported()
 
     def _describe(self) -> Document:
-        def describe(cell: CellKey) -> Iterator[Finding | TextTable]:
-            difficulty = next(studied for studied in self._studied if studied.cell.key == cell)
-            yield wording.margin_finding("Difficulty", difficulty.row)
-            yield from starmap(Finding, wording.loss_findings(difficulty))
-            yield from wording.loss_tables(difficulty).values()
+        parts = {difficulty.cell.key: _findings_and_tables(difficulty) for difficulty in self._studied}
+        return cell_by_cell(f"{self.title}: why parties lose", parts)
 
-        return cell_by_cell(f"{self.title}: why parties lose", self.cells, describe)
+
+def _findings_and_tables(difficulty: Difficulty) -> Iterator[Finding | TextTable]:
+    yield wording.margin_finding("Difficulty", difficulty.row)
+    yield from starmap(Finding, wording.loss_findings(difficulty))
+    yield from wording.loss_tables(difficulty).values()
 
 
 @with_play_options()
-def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayOptions]) -> ExplainResult:
+def explain(scenario: ScenarioLike, **options: Unpack[StudyOptions]) -> ExplainResult:
     """Find how far parties get, where they go, and which actions and effects cost them the most wins.
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
-        out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. Each combination of player count, mode and agent plays `games`
-            games (3,500 by default), and up to as many without each leading cause. `precision` applies to its win rate
-            and to each cause's gain.
+        **options: The shared options, such as `out`; see docs/api.md. Each combination of player count, mode and agent
+            plays `games` games (3,500 by default), and up to as many without each leading cause. `precision` applies to
+            its win rate and to each cause's gain.
 
     Returns:
         The causes of losses, the progress from goal to goal, the visits to the map, the ways through the curse, and
@@ -66,7 +66,7 @@ def explain(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pl
     with StudySession("explain", options, default_games=DEFAULT_GAMES) as session:
         cells = session.cells([session.load(scenario)])
         studied = [Difficulty(cell) for cell in cells]
-        session.start(cells, out, ExplainResult.ENDINGS, variants=_VARIANTS_PER_CELL * len(cells))
+        session.start(cells, variants=_VARIANTS_PER_CELL * len(cells))
         parts = (
             Difficulty.estimate_costs,
             Difficulty.play,

@@ -4,8 +4,8 @@ from functools import partial
 from typing import Unpack
 
 from sim7c.content.scenario import ScenarioLike
-from sim7c.report import Document, Outputs, Tick, by_cell, cell_name, curve_chart, unreported
-from sim7c.runner import CellResult, PlayOptions, with_play_options
+from sim7c.report import Document, Tick, by_cell, cell_name, curve_chart, unreported
+from sim7c.runner import CellResult, ScaledOptions, StudyOptions, with_play_options
 from sim7c.stats import Estimate
 from sim7c.studies.common import Margins, StudyResult, StudySession, table
 from sim7c.studies.difficulty.slack import LimitRow
@@ -44,16 +44,15 @@ class MarginResult(StudyResult):
 
 
 @with_play_options()
-def margin(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayOptions]) -> MarginResult:
+def margin(scenario: ScenarioLike, **options: Unpack[StudyOptions]) -> MarginResult:
     """Find how many cards a party has to spare: the strain at which half of its games are won.
 
     The strain is a handicap: the number of cards that are discarded by force for every 100 drawn.
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
-        out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. Here `games` is the number at each strain, and `precision` is
-            in points of strain. If neither is given, the precision is 1.
+        **options: The shared options, such as `out`; see docs/api.md. Here `games` is the number at each strain, and
+            `precision` is in points of strain. If neither is given, the precision is 1.
 
     Returns:
         The margin for each combination of player count, mode and agent.
@@ -65,10 +64,10 @@ def margin(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Pla
     """
     if options["games"] is None and options["precision"] is None:
         options["precision"] = DEFAULT_PRECISION
-    with StudySession("margin", options, default_games=0, scale=Margins.name) as session:
+    with StudySession("margin", ScaledOptions(**options, scale=Margins.name), default_games=0) as session:
         cells = session.cells([session.load(scenario)])
         studied = [Difficulty(cell) for cell in cells]
-        session.start(cells, out, MarginResult.ENDINGS, variants=len(cells))
+        session.start(cells, variants=len(cells))
         parts = partial(Difficulty.find_margin, budget=session.budget), Difficulty.play_curve
         perform(session, [(part, studied) for part in parts])
         rows, curve = [cell.margin for cell in studied], [point for cell in studied for point in cell.curve]

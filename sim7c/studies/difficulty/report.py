@@ -26,7 +26,7 @@ from sim7c.report import (
 from sim7c.report.geography import invented_map
 from sim7c.report.results import PAGES
 from sim7c.report.sheets import csv_bytes
-from sim7c.runner import Budget, PlayOptions, Scenarios, with_play_options
+from sim7c.runner import Budget, PlayOptions, Scenarios, StudyOptions, with_play_options
 from sim7c.studies.common import StudyResult, StudySession
 from sim7c.studies.common.result import provenance_line
 from sim7c.studies.common.rounds import has_default_budget
@@ -210,7 +210,7 @@ def write_report(
         >>> result.page.name
         'report.html'
     """
-    with StudySession("report", options, default_games=DEFAULT_GAMES) as session:
+    with StudySession("report", StudyOptions(**options, out=out), default_games=DEFAULT_GAMES) as session:
         loaded = session.load_all(scenarios or DEFAULT_SCENARIO)
         if not any(scenario.position for scenario in loaded):
             session.options["players"] = "1-4" if options["players"] is None else options["players"]
@@ -219,7 +219,7 @@ def write_report(
         chapters = chapters_of(studied := [Difficulty(cell) for cell in cells])
         inputs = [cell.scenario for cell in cells]
         exported = {} if export is None else _claim_export(export, chapters, inputs, force=options["force"])
-        session.start(cells, out, PAGES)
+        session.start(cells, endings=PAGES)
         result = _study(session, studied, chapters)
         result = replace(result, robustness=robustness(session, loaded) if robust else None)
         session.stop_playing()

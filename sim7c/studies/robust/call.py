@@ -12,12 +12,13 @@ from sim7c import limits
 from sim7c.cancellation import cancellable
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
-from sim7c.report import Document, Outputs
+from sim7c.report import Document
 from sim7c.runner import (
     Budget,
     CellSpec,
     Names,
     PlayOptions,
+    ScaledOptions,
     Scenarios,
     Variant,
     grid,
@@ -110,9 +111,7 @@ def robust(
     change: str | Iterable[str] = (),
     worlds: int = DEFAULT_WORLDS,
     conclusions_only: bool = False,
-    scale: str = "win-rate",
-    out: Outputs = None,
-    **options: Unpack[PlayOptions],
+    **options: Unpack[ScaledOptions],
 ) -> RobustResult:
     """Find which conclusions hold whatever the assumed values really are, and which of those values matter most.
 
@@ -127,11 +126,10 @@ def robust(
         worlds: The number of plausible games to sample, which must be a power of two.
         conclusions_only: Leave out the Sobol indices and the ranking of the cards whose real values are most worth
             typing in, which are most of the work. Both are for the first player count and mode only.
-        scale: "win-rate", or "margin" to measure a margin in each plausible game.
-        out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. `games` and `precision` apply to one player count and mode in
-            one plausible game, which by default plays 100 games, and up to 400 while a comparison is too close to call.
-            `agent` lists the agents to sample, which by default are novice, steady and expert.
+        **options: The shared options, such as `out`; see docs/api.md. `scale` says what to measure: `win-rate` or
+            `margin`. `games` and `precision` apply to one player count and mode in one plausible game, which by default
+            plays 100 games, and up to 400 while a comparison is too close to call. `agent` lists the agents to sample,
+            which by default are novice, steady and expert.
 
     Returns:
         The conclusions, the range of the result for each player count and mode, and the assumptions that matter.
@@ -143,7 +141,7 @@ def robust(
     """
     if whole_number("worlds", worlds, _FEWEST_WORLDS, limits.WORLDS) & (worlds - 1):
         raise InputError(f"worlds: must be a power of two, such as 64, 128 or 256, not {worlds}")
-    with StudySession("robust", options, default_games=DEFAULT_GAMES, scale=scale) as session:
+    with StudySession("robust", options, default_games=DEFAULT_GAMES) as session:
         if not (loaded := session.load_all(scenarios)):
             raise InputError("robust: no scenario is given")
         changes, games = texts(change), session.scale_type.fixed_games(session.budget)
@@ -152,9 +150,7 @@ def robust(
         variants = worlds * len(cells) * (2 if changes else 1) + (
             0 if conclusions_only else _TYPICAL_FACTORS * worlds // 2
         )
-        measuring = session.start(
-            cells, out, RobustResult.ENDINGS, variants=variants, worlds=worlds, change=changes, agents=agents
-        )
+        measuring = session.start(cells, variants=variants, worlds=worlds, change=changes, agents=agents)
         screened = has_default_budget(session)
         fields = _play(cells, sample, measuring, changes, screened=screened, conclusions_only=conclusions_only)
         return session.finish(RobustResult, **fields)

@@ -19,7 +19,7 @@ from sim7c.errors import InputError
 from sim7c.outputs import FilePath, Target, replacing
 from sim7c.report import Document, Result, data_frame
 from sim7c.report.results import ARCHIVE, DATA, FIGURES, PARQUET
-from sim7c.runner import CellResult, CellSpec, Keep, Labels, PlayOptions, Variant, with_play_options
+from sim7c.runner import CellResult, CellSpec, Keep, Labels, PlayOptions, StudyOptions, Variant, with_play_options
 from sim7c.studies.common import StudySession
 from sim7c.studies.run.charts import survival_charts
 from sim7c.studies.run.summary import SummaryRow, summary_row, summary_table
@@ -182,12 +182,12 @@ def run(
         raise InputError("way_from: must be a result that sim7c.run returned, and not one that was read from a file")
     if way_from is not None and out is not None:
         raise InputError("way_from: such a run cannot be saved with out, since its replays would choose their own way")
-    with StudySession("run", options, default_games=DEFAULT_GAMES) as session:
+    with StudySession("run", StudyOptions(**options, out=out), default_games=DEFAULT_GAMES) as session:
         cells = session.cells([session.load(scenario)])
         # Collect the names of terrains and actions. This builds each game's tables, so bad input is refused before any
         # play.
         labels = [Labels.of(Variant(cell).unplanned()) for cell in cells]
-        session.start(cells, out, PARQUET)
+        session.start(cells, endings=PARQUET)
         if out is None:
             result = _play_cells(session, cells, None if way_from is None else way_from._scenarios[0])
             session.stop_playing()

@@ -12,7 +12,6 @@ from sim7c.report import (
     Dot,
     Finding,
     Gallery,
-    Outputs,
     Row,
     TextTable,
     data_frame,
@@ -20,7 +19,7 @@ from sim7c.report import (
     picked,
     unreported,
 )
-from sim7c.runner import Budget, PlayOptions, Variant, with_play_options
+from sim7c.runner import Budget, StudyOptions, Variant, with_play_options
 from sim7c.stats import Estimate, Unit
 from sim7c.studies.common import StudyResult, StudySession, WinRateRow, WinRates, table
 from sim7c.words import counted
@@ -125,14 +124,13 @@ class SolveResult(StudyResult):
 
 
 @with_play_options(players=1, mode="normal", agent=None)
-def solve(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayOptions]) -> SolveResult:
+def solve(scenario: ScenarioLike, **options: Unpack[StudyOptions]) -> SolveResult:
     """Calculate the exact win rate of the best possible play, and measure how far each agent falls short of it.
 
     Args:
         scenario: A file or a `Scenario`. It must be small and on one terrain, with no cards kept and no `position`.
-        out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. By default every agent plays 10,000 games. With `games=0`, no
-            agent plays.
+        **options: The shared options, such as `out`; see docs/api.md. By default every agent plays 10,000 games. With
+            `games=0`, no agent plays.
 
     Returns:
         The best possible win rate for each player count and mode, beside each agent's win rate.
@@ -166,7 +164,7 @@ def solve(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[Play
         cells = session.cells([loaded], default_agents=loaded.content.agents)
         parties = dict.fromkeys((cell.players, cell.mode) for cell in cells)
         problems = {party: cancellable(Problem, loaded, *party) for party in parties}
-        scale = session.start(cells, out, SolveResult.ENDINGS)
+        scale = session.start(cells)
         optima = {}
         for (players, mode), problem in problems.items():
             optimum, openings = cancellable(problem.solve)

@@ -10,14 +10,13 @@ from sim7c import limits
 from sim7c.content.language.weights import Agent
 from sim7c.content.setup import combined_agent
 from sim7c.errors import InputError
-from sim7c.report import Outputs
 from sim7c.runner import (
     Budget,
     CellSpec,
     Names,
-    PlayOptions,
     Runner,
     Scenarios,
+    StudyOptions,
     Variant,
     names,
     whole_number,
@@ -44,8 +43,7 @@ def train(
     generations: int = 40,
     batch: int = 500,
     break_even: bool = True,
-    out: Outputs = None,
-    **options: Unpack[PlayOptions],
+    **options: Unpack[StudyOptions],
 ) -> TrainResult:
     """Fit an agent's weights to raise its mean win rate, and then compare it with the starting agent on new games.
 
@@ -57,9 +55,9 @@ def train(
         batch: The number of games that each candidate plays for each scenario, player count and mode.
         break_even: Whether to train under a handicap (cards discarded by force) at which the starting agent wins half
             of its games.
-        out: One or more files to save the result to. A .toml file receives the trained agent.
-        **options: The shared options; see docs/api.md. `agent` is the agent to start from. `games` (10,000 by default)
-            and `precision` apply to the final comparison.
+        **options: The shared options, such as `out`; see docs/api.md. `agent` is the agent to start from. `games`
+            (10,000 by default) and `precision` apply to the final comparison. A .toml file in `out` receives the
+            trained agent.
 
     Returns:
         The trained weights, and the gain in win rate.
@@ -84,8 +82,7 @@ def train(
         require_finishable("train", training_games + 2 * len(cells) * session.budget.most_games)
         scale = session.start(
             cells,
-            out,
-            TrainResult.ENDINGS,
+            endings=TrainResult.ENDINGS,
             generations=generations,
             batch=batch,
             weights=[weight.name for weight in fitted],

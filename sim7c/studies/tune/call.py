@@ -14,8 +14,8 @@ from sim7c.content.ranges import read_ranges
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.writers import applying
 from sim7c.errors import InputError
-from sim7c.report import Outputs, claim_outputs
-from sim7c.runner import Budget, PlayOptions, Variant, texts, with_play_options
+from sim7c.report import claim_outputs
+from sim7c.runner import Budget, StudyOptions, Variant, texts, with_play_options
 from sim7c.stats import Estimate, Unit
 from sim7c.studies.common import Margins, StudySession
 from sim7c.studies.common.rounds import has_default_budget
@@ -47,8 +47,7 @@ def tune(
     budget: float | None = None,
     stop: threading.Event | None = None,
     apply: outputs.FilePath | None = None,
-    out: Outputs = None,
-    **options: Unpack[PlayOptions],
+    **options: Unpack[StudyOptions],
 ) -> TuneResult:
     """Search for the fewest and smallest edits that meet some goals. The user's own files are never altered.
 
@@ -66,8 +65,8 @@ def tune(
         budget: The number of seconds after which the best candidate so far is returned.
         stop: Once this event is set, the best candidate so far is returned.
         apply: A folder in which to write a copy of the user's files with the edits made.
-        out: One or more files to save the result to. A .toml file gets an overlay with the edits.
-        **options: The shared options; see docs/api.md. `games` and `precision` apply to confirming the winner.
+        **options: The shared options, such as `out`; see docs/api.md. `games` and `precision` apply to confirming the
+            winner. A .toml file in `out` gets an overlay with the edits.
 
     Returns:
         The edits, and their figures on games that the search never saw.
@@ -93,7 +92,7 @@ def tune(
         values = [value for group in groups for value in group]
         for cell, end in ((cell, end) for cell in aims.cells for end in (min, max)):
             Variant(cell, tuple(f"{value.path}={end(value.allowed)}" for value in values)).require_playable()
-        copy = {} if apply is None else _claim_copy(loaded, values, Path(apply), out, options)
+        copy = {} if apply is None else _claim_copy(loaded, values, Path(apply), options)
         games = fit_budget(session, aims)
         settings = {
             "goal": goals,
@@ -101,7 +100,7 @@ def tune(
             "per_player": per_player,
             **globs,
         }
-        session.start(aims.cells, out, TuneResult.ENDINGS, variants=2 * len(aims.cells), vary=ranges, **settings)
+        session.start(aims.cells, endings=TuneResult.ENDINGS, variants=2 * len(aims.cells), vary=ranges, **settings)
         deadline = time.monotonic() + _SEARCH_SHARE * (budget or math.inf)
 
         def must_stop() -> bool:
@@ -137,7 +136,7 @@ def tune(
 
 
 def _claim_copy(
-    scenario: Scenario, values: Sequence[Tunable], folder: Path, out: Outputs, options: PlayOptions
+    scenario: Scenario, values: Sequence[Tunable], folder: Path, options: StudyOptions
 ) -> dict[Path, outputs.Target]:
     """Check that an edited copy of the user's files can be written to `folder`, and return where each file goes.
 
@@ -147,7 +146,7 @@ def _claim_copy(
     kind = f"tuned copy of {scenario.digest}"
     permission = outputs.Permission(options["force"], replaces=kind if options["resume"] else None, registers=kind)
     copy = applying.claim_copy(scenario, folder, permission)
-    outputs.require_distinct(copy.values(), claim_outputs(out, [scenario], (), force=options["force"]))
+    outputs.require_distinct(copy.values(), claim_outputs(options["out"], [scenario], (), force=options["force"]))
     return copy
 
 

@@ -5,8 +5,8 @@ from typing import Unpack
 
 from sim7c.content.scenario import ScenarioLike
 from sim7c.errors import InputError
-from sim7c.report import Document, Finding, Outputs
-from sim7c.runner import PlayOptions, texts, with_play_options
+from sim7c.report import Document, Finding
+from sim7c.runner import StudyOptions, texts, with_play_options
 from sim7c.studies.common import Margins, StudyResult, StudySession, table
 from sim7c.studies.tune.card_goals import judge_cards
 from sim7c.studies.tune.editions import Edition
@@ -42,9 +42,7 @@ class VerifyResult(StudyResult):
 
 
 @with_play_options(players=1, mode="normal")
-def verify(
-    scenario: ScenarioLike, *, goal: str | Iterable[str] = (), out: Outputs = None, **options: Unpack[PlayOptions]
-) -> VerifyResult:
+def verify(scenario: ScenarioLike, *, goal: str | Iterable[str] = (), **options: Unpack[StudyOptions]) -> VerifyResult:
     """Play a scenario, and judge whether it meets some balance targets (goals).
 
     A goal is met if its estimate lies within its target range.
@@ -52,9 +50,8 @@ def verify(
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
         goal: One or more goals, such as "steady wins 55-65%". By default they are the `checks` of the curse.
-        out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. By default there are at least 4,000 games, and enough to make
-            each interval about half as wide as its target range.
+        **options: The shared options, such as `out`; see docs/api.md. By default there are at least 4,000 games, and
+            enough to make each interval about half as wide as its target range.
 
     Returns:
         The figure and the verdict for each goal at each player count, mode and agent.
@@ -72,7 +69,7 @@ def verify(
             )
         aims = aims_of(session.cells([loaded]), goals, None, DEFAULT_TOLERANCE)
         budget = fit_budget(session, aims)
-        session.start(aims.cells, out, VerifyResult.ENDINGS, variants=len(aims.cells), goal=goals)
+        session.start(aims.cells, variants=len(aims.cells), goal=goals)
         play_figures(aims.figures, [unedited := Edition(Margins(session.runner))], budget)
         rows = [figure.row(unedited) for figure in aims.figures]
         rows += [judge_cards(card_goal, cell, unedited, budget.most_games).row for card_goal, cell in aims.card_goals]

@@ -9,14 +9,13 @@ from sim7c.report import (
     Document,
     Finding,
     Gallery,
-    Outputs,
     TextTable,
     cell_by_cell,
     interval_text,
     unreported,
     value_text,
 )
-from sim7c.runner import CellKey, PlayOptions, Variant, with_play_options
+from sim7c.runner import StudyOptions, Variant, with_play_options
 from sim7c.studies.common import StudyResult, StudySession, table
 from sim7c.studies.ways.findings import findings
 from sim7c.studies.ways.rows import ComparedWayRow, DetourRow, WayNames
@@ -45,35 +44,35 @@ class WaysResult(StudyResult):
     _comparisons: list[WayComparison] = unreported()
 
     def _describe(self) -> Document:
-        def describe(cell: CellKey) -> list[Finding | TextTable]:
-            compared = next(comparison for comparison in self._comparisons if comparison.cell.key == cell)
-            counter = compared.ways[0].counter
-            return [
-                *findings(compared),
-                way_table(compared.ways, _MARGIN_COLUMNS, _ABOUT_SLACKS.format(counter) if counter else _ABOUT_MARGINS),
-                description_table(compared.ways),
-                detour_table(compared.detours),
-            ]
-
-        document = cell_by_cell(f"{self.title}: the ways through it", self.ways, describe)
+        parts = {compared.cell.key: _findings_and_tables(compared) for compared in self._comparisons}
+        document = cell_by_cell(f"{self.title}: the ways through it", parts)
         # A way through the curse has the same name and map at every player count and mode, so draw each only once.
         firsts = {row.name: row for row in reversed(self.ways)}
         maps = way_maps(self.scenarios[0], [row for row in self.ways if firsts[row.name] is row])
         return replace(document, blocks=[*document.blocks, Gallery(maps)]) if maps else document
 
 
+def _findings_and_tables(compared: WayComparison) -> list[Finding | TextTable]:
+    counter = compared.ways[0].counter
+    return [
+        *findings(compared),
+        way_table(compared.ways, _MARGIN_COLUMNS, _ABOUT_SLACKS.format(counter) if counter else _ABOUT_MARGINS),
+        description_table(compared.ways),
+        detour_table(compared.detours),
+    ]
+
+
 @with_play_options()
-def ways(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayOptions]) -> WaysResult:
+def ways(scenario: ScenarioLike, **options: Unpack[StudyOptions]) -> WaysResult:
     """Compare the ways through a curse: the orders of its goals, its endings, its branches and its detours.
 
     A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
-        out: One or more files to save the result to.
-        **options: The shared options; see docs/api.md. Each way plays `games` games (400 by default), and about a
-            third as many at each handicap that is tried in the search for a 50% win rate. `precision` applies to the
-            win rates.
+        **options: The shared options, such as `out`; see docs/api.md. Each way plays `games` games (400 by default),
+            and about a third as many at each handicap that is tried in the search for a 50% win rate. `precision`
+            applies to the win rates.
 
     Returns:
         The distinct ways with their win rates and margins, and the gain of each detour. Giving a way's `route` and
@@ -88,7 +87,7 @@ def ways(scenario: ScenarioLike, *, out: Outputs = None, **options: Unpack[PlayO
         cells, names = session.cells([session.load(scenario)]), WayNames()
         for cell in cells:
             Variant(cell).unplanned()  # building the tables refuses bad input before any game is played
-        session.start(cells, out, WaysResult.ENDINGS, variants=_VARIANTS_PER_CELL * len(cells))
+        session.start(cells, variants=_VARIANTS_PER_CELL * len(cells))
         comparisons = [compare_ways(session, cell, names) for cell in session.progress.each(cells)]
         rows = [row for comparison in comparisons for row in comparison.ways]
         return session.finish(
