@@ -16,8 +16,7 @@ from sim7c.odds.exact import success_grid
 from sim7c.odds.position import DeckState
 from sim7c.odds.sampled import SAMPLES, sampled_decks
 from sim7c.runner import LOST, STALLED, WON, Tally, progress_columns
-from sim7c.runner.blocks import Span
-from sim7c.runner.tally import BlockResult, join_blocks
+from sim7c.runner.blocks import PlayedBlock, Span
 from sim7c.stats import Estimate, rate
 
 
@@ -33,9 +32,9 @@ class PlayableRoute:
     trip: Trip
     first_game: int = 0
 
-    def span(self, seed: int, first: int, count: int, *, with_rows: bool) -> Span[BlockResult]:
+    def span(self, seed: int, first: int, count: int, *, with_rows: bool) -> Span:
         """Return the work of playing games `first` to `first + count - 1`. A route never has a row for each game."""
-        return Span(partial(_play_block, Lanes(self.trip, seed=seed)), first, count, grain=LANES, join=join_blocks)
+        return Span(partial(_play_block, Lanes(self.trip, seed=seed)), first, count, grain=LANES)
 
     def survival(self, tally: Tally) -> Estimate:
         """Return the share of games that survived. Its interval is no narrower than a sample of decks allows."""
@@ -95,8 +94,8 @@ def _can_end(action: LaneAction, position: DeckState) -> bool:
     return bool(grid[action.need :].any())
 
 
-def _play_block(lanes: Lanes, first: int, count: int) -> BlockResult:
+def _play_block(lanes: Lanes, first: int, count: int) -> PlayedBlock:
     tally = Tally(statistics=dict(zip(TALLIES, np.ascontiguousarray(lanes.play(first, count).T), strict=True)))
     survivors, stalled = tally.statistics["playing"][-1], tally.statistics["stalled"].sum()
     tally.totals["games"][[WON.start, LOST.start, STALLED.start]] = survivors, count - survivors - stalled, stalled
-    return BlockResult(tally)
+    return PlayedBlock(first, tally)

@@ -32,7 +32,7 @@ from sim7c.report.formats import (
     with_interval,
 )
 from sim7c.report.results import DATA, Result, claim_outputs
-from sim7c.report.rows import CellRow, Row, data_frame, figure, interval_only, picked, spread, unreported
+from sim7c.report.rows import CellRow, Row, data_frame, figure, grouped, interval_only, picked, spread, unreported
 
 __all__ = [
     "DATA",
@@ -67,6 +67,7 @@ __all__ = [
     "dot_chart",
     "estimate_columns",
     "figure",
+    "grouped",
     "heat_map",
     "interval_only",
     "interval_text",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from sim7c.report.document import Columns, Document, Finding, ShadedRate, TextTable
-from sim7c.report.rows import CellRow
+from sim7c.report.rows import CellRow, grouped
 from sim7c.runner import CellKey
 from sim7c.stats import Estimate, Unit
 from sim7c.words import counted, digits_for, percent, percent_range
@@ -90,10 +90,7 @@ def cell_columns(rows: Sequence[C]) -> Columns[C]:
 
 def by_cell(rows: Iterable[C]) -> dict[CellKey, list[C]]:
     """Group result rows by their cell, which is the combination of curse, player count, game mode and agent."""
-    groups: dict[CellKey, list[C]] = {}
-    for row in rows:
-        groups.setdefault(row.cell, []).append(row)
-    return groups
+    return dict(grouped(rows, lambda row: row.cell))
 
 
 def cell_name(cell: CellKey, among: Iterable[CellRow | CellKey]) -> str:

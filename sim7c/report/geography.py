@@ -9,6 +9,7 @@ from typing import Any
 
 from sim7c.content import survey
 from sim7c.content.scenario import Scenario
+from sim7c.report.rows import grouped
 from sim7c.words import joined
 
 GridPoint = tuple[int, int]
@@ -61,9 +62,7 @@ def map_rows(scenario: Scenario) -> list[dict[str, Any]]:
     """Return JSON data for each terrain and obstacle: its position, its neighbours, and the IDs of the cards there."""
     sites, cards = sites_of(scenario), survey.cards_in_box(scenario.content)
     start, goals = landmarks(scenario) if scenario.curses else ("", set())
-    numbered: dict[str, list[str]] = {}
-    for name, card in cards.items():
-        numbered.setdefault(card.key, []).append(name)
+    numbered = grouped(cards, lambda name: cards[name].key)
     rows = []
     for number, (x, y) in sorted(layout(scenario, set(sites)).items()):
         site, own = sites[number], [name for name in numbered[number] if cards[name].kind in ("terrain", "obstacle")]

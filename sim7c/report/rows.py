@@ -11,9 +11,10 @@ A study declares each of its tables as a subclass of `Row`, with a typed field f
 The functions of this module declare fields that are treated differently.
 """
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from typing_extensions import dataclass_transform
 
@@ -22,6 +23,9 @@ from sim7c.stats import Estimate, Unit
 
 if TYPE_CHECKING:
     import pandas as pd
+
+T = TypeVar("T")
+K = TypeVar("K")
 
 
 def figure(prefix: str = "", *, cards: str | None = None) -> Any:
@@ -94,6 +98,14 @@ class CellRow(Row):
     """A row about one cell: one curse at one player count, in one mode, with one agent."""
 
     cell: CellKey
+
+
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> defaultdict[K, list[T]]:
+    """Return the items that have each value of `key`, in their given order. A value that none has gives no items."""
+    groups = defaultdict[K, list[T]](list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
 
 
 def data_frame(rows: Iterable[Row | Mapping[str, Any]], columns: list[str] | None = None) -> "pd.DataFrame":

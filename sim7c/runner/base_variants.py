@@ -8,7 +8,6 @@ come from the cache or a checkpoint.
 import threading
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
-from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
@@ -21,13 +20,13 @@ from sim7c.cancellation import cancellable, interruptibly
 from sim7c.content.language.weights import Agent
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
-from sim7c.runner.blocks import Span
+from sim7c.runner.blocks import PlayedBlock, Span
 from sim7c.runner.cache import CACHED_GAMES, CachedGames
 from sim7c.runner.cells import CellSpec, grid
 from sim7c.runner.fingerprints import fingerprint
 from sim7c.runner.progress import announce_compiling, progress_columns
 from sim7c.runner.properties import unlocked_property
-from sim7c.runner.tally import BlockResult, Keep, Tally, join_blocks
+from sim7c.runner.tally import Keep, Tally
 from sim7c.tables.ways import Way
 
 if TYPE_CHECKING:
@@ -190,7 +189,7 @@ class BaseVariant:
         described = {"description": self.description} if self.description else {}
         return labels | described | progress_columns("win_rate", tally.win_rate)
 
-    def span(self, seed: int, first: int, count: int, *, with_rows: bool) -> Span[BlockResult]:
+    def span(self, seed: int, first: int, count: int, *, with_rows: bool) -> Span:
         """Return the work of playing games `first` to `first + count - 1`, with each game's row if `with_rows`."""
         rows_below = limits.GAMES if with_rows else self.first_game + CACHED_GAMES
         return Span(
@@ -198,9 +197,7 @@ class BaseVariant:
             first,
             count,
             grain=_SMALLEST_BLOCK,
-            saved=partial(_saved_part, with_rows=with_rows),
-            join=partial(join_blocks, with_rows=with_rows),
-            most_joined=CACHED_GAMES if with_rows else limits.GAMES,
+            with_rows=with_rows,
             prepare=self.built,
             slow=(self.weights or combined_agent(self.scenario.content, self.cell.agent)).rollouts > 0,
             cache=CachedGames((self.cache_key, seed), self.first_game, None if self.log_reader else self.keep),
@@ -221,17 +218,12 @@ def load_engine() -> None:
     interruptibly(load)
 
 
-def _play_block(variant: BaseVariant, seed: int, rows_below: int, first: int, count: int) -> BlockResult:
+def _play_block(variant: BaseVariant, seed: int, rows_below: int, first: int, count: int) -> PlayedBlock:
     cell, observed, read = variant.built(), Counter[Hashable](), variant.log_reader
     on_log = (lambda log: observed.update(read(cell, log))) if read else None
     block = cell.play(seed, first, count, variant.added_strain, on_log, variant.strained_counter)
     tally = replace(Tally.of(block, first, variant.keep), observed=dict(observed))
-    return BlockResult(tally, *block) if first < rows_below else BlockResult(tally)
-
-
-def _saved_part(result: BlockResult, *, with_rows: bool) -> BlockResult:
-    """Return a copy of some games' counts for a checkpoint. Each game's own row is kept only if `with_rows`."""
-    return BlockResult(deepcopy(result.tally), result.rows if with_rows else None)
+    return PlayedBlock(first, tally, *block) if first < rows_below else PlayedBlock(first, tally)
 
 
 def _directions(scenario: Scenario) -> object:

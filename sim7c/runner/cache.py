@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from cachetools import LRUCache
 
 from sim7c.runner.blocks import PlayedBlock
-from sim7c.runner.tally import BlockResult, Keep, Tally
+from sim7c.runner.tally import Keep, Tally
 
 if TYPE_CHECKING:
     from sim7c.engine.games import Block
@@ -42,7 +42,7 @@ class CachedGames:
     first_game: int
     keep_in_tally: Keep | None
 
-    def earliest(self, first: int, end: int) -> PlayedBlock[BlockResult] | None:
+    def earliest(self, first: int, end: int) -> PlayedBlock | None:
         """Return the earliest cached games within `first` to `end - 1`, if there are any.
 
         The engine's statistics are sums over a whole block, so a caller that needs them cannot use part of a block.
@@ -55,19 +55,19 @@ class CachedGames:
             rows, from_game = block.rows[max(first - start, 0) : max(end - start, 0)], max(first, start)
             if len(rows) and (len(rows) == len(block.rows) or Keep.DETAILS not in self.keep_in_tally):
                 tally = Tally.of(block._replace(rows=rows), from_game, self.keep_in_tally)
-                return PlayedBlock(from_game, len(rows), BlockResult(tally, rows))
+                return PlayedBlock(from_game, tally, rows)
         return None
 
-    def keep(self, block: PlayedBlock[BlockResult]) -> None:
+    def keep(self, block: PlayedBlock) -> None:
         """Cache a batch of games that has just been played, unless its game numbers are too high to be kept."""
         from sim7c.engine.games import Block
 
-        _, rows, statistics = block.result
+        rows, statistics = block.rows, block.statistics
         if rows is None or statistics is None or block.first >= self.first_game + CACHED_GAMES:
             return
         with _lock, suppress(ValueError):  # the library refuses an entry that is larger than the whole cache
             size, blocks = _games.get(self.key, (0, {}))
-            if block.first not in blocks or len(blocks[block.first].rows) < block.count:
+            if block.first not in blocks or len(blocks[block.first].rows) < len(rows):
                 size += rows.nbytes + sum(sums.nbytes for sums in statistics.values())
                 _games[self.key] = size, blocks | {block.first: Block(rows, statistics)}
 

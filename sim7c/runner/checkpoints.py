@@ -34,11 +34,12 @@ from sim7c.outputs import remove_leftovers
 from sim7c.runner import fingerprints
 from sim7c.runner.blocks import PlayedBlock, Span
 from sim7c.runner.cells import CellSpec
+from sim7c.runner.tally import Tally
 
 LEAST_SECONDS = 1.0  # the shortest time between two saves; a command that is quicker than this writes nothing
 _MOST_SECONDS = 30.0
 _SHARE_AT_RISK = 0.02  # a save is due once the unsaved games took this share of the time played so far
-_MOST_BYTES_HELD = 8_000_000
+_MOST_ROWS_HELD = 1 << 17  # a save is also due once this many rows for single games wait in memory
 _DAYS_KEPT = 30
 _TABLES = (
     "CREATE TABLE IF NOT EXISTS settings (json TEXT PRIMARY KEY)",
@@ -67,10 +68,9 @@ class Checkpoint:
     ) -> None:
         self._command, self._specs, self._given = command, specs, settings
         self._out = None if out is None else Path(out).absolute()
-        self._latest: PlayedBlock[Any] | None = None  # the newest batch of games, which later ones may be merged into
-        self._latest_work = ""
-        self._unsaved: list[tuple[str, int, int, bytes]] = []
-        self._unsaved_bytes = 0
+        # The games that are not in the file yet, each run of them with the hash that identifies what was played.
+        self._unsaved: list[tuple[str, PlayedBlock]] = []
+        self._unsaved_rows = 0
         self._started = self._saved = 0.0
         self._failed = self._written = False
         self.unfinished = False  # a call sets this if it returns a partial result, so that the file is kept
@@ -87,7 +87,7 @@ class Checkpoint:
         if error is None and not self.unfinished:
             self.discard()
             return
-        if (error is None or isinstance(error, Cancelled)) and self._latest and not self._failed:
+        if (error is None or isinstance(error, Cancelled)) and self._unsaved and not self._failed:
             self._save()  # save on cancelling, even if the call has run too briefly to have a file yet
         else:
             self.flush()
@@ -100,7 +100,7 @@ class Checkpoint:
         """The checkpoint's file, which may not exist yet."""
         return self._stem.with_name(f"{self._stem.name}.{_short_hash(self._settings)}.checkpoint")
 
-    def earliest(self, work: str, first: int, end: int) -> PlayedBlock[Any] | None:
+    def earliest(self, work: str, first: int, end: int) -> PlayedBlock | None:
         """Return the earliest saved batch of this work within games `first` to `end - 1`, if there is one."""
         if not self.resuming:
             return None
@@ -111,7 +111,7 @@ class Checkpoint:
                     return block
         return None
 
-    def keep(self, work: str, block: PlayedBlock[Any], span: Span[Any]) -> None:
+    def keep(self, work: str, block: PlayedBlock, span: Span) -> None:
         """Record a block of games that has just been played, and write the checkpoint file if a save is due.
 
         `work` is the hash that identifies what was played, and `span` is the requested range of games that the block is
@@ -122,17 +122,15 @@ class Checkpoint:
             self._started = self._saved = now
         if self._failed:
             return
-        last = self._latest
         # Merge this block into the previous one only if it continues the same requested range of games. A resumed
         # command asks for the same ranges again, and could not use a block that straddles two.
-        follows = last and (self._latest_work, last.first + last.count) == (work, block.first) != (work, span.first)
-        if last and follows and span.join and last.count + block.count <= span.most_joined:
-            last.result, last.count = span.join(last.result, block.result), last.count + block.count
-        else:
-            self._close_block()
-            self._latest, self._latest_work = PlayedBlock(block.first, block.count, span.saved(block.result)), work
+        previous = [(earlier_work, earlier.end) for earlier_work, earlier in self._unsaved[-1:]]
+        if previous != [(work, block.first)] or block.first == span.first:
+            self._unsaved.append((work, PlayedBlock(block.first, Tally())))
+        self._unsaved[-1][1].extend(block, with_rows=span.with_rows)
+        self._unsaved_rows += block.tally.games if span.with_rows else 0
         interval = min(max(_SHARE_AT_RISK * (now - self._started), LEAST_SECONDS), _MOST_SECONDS)
-        if now - self._saved >= interval or self._unsaved_bytes > _MOST_BYTES_HELD:
+        if now - self._saved >= interval or self._unsaved_rows > _MOST_ROWS_HELD:
             self._save()
 
     def flush(self) -> None:
@@ -187,14 +185,8 @@ class Checkpoint:
         notes.announce(f"Resuming from {self.path}" if theirs else "There is no checkpoint to resume. Starting afresh.")
         return bool(theirs)
 
-    def _close_block(self) -> None:
-        if block := self._latest:
-            data = _packed(self._latest_work, block)
-            self._unsaved.append((self._latest_work, block.first, block.count, data))
-            self._latest, self._unsaved_bytes = None, self._unsaved_bytes + len(data)
-
     def _save(self) -> None:
-        self._close_block()
+        records = ((work, block.first, block.tally.games, _packed(work, block)) for work, block in self._unsaved)
         try:
             if not self._written:
                 self._prepare_folder()
@@ -203,14 +195,14 @@ class Checkpoint:
                 for table in _TABLES:
                     database.execute(table)
                 database.execute("INSERT OR IGNORE INTO settings VALUES (?)", (self._settings,))
-                database.executemany("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?)", self._unsaved)
+                database.executemany("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?)", records)
             self._written = True
         except (OSError, sqlite3.Error) as error:
             self._failed = True
             with suppress(OSError):
                 self._remove_if_unreadable()
             notes.warn(f"cannot keep a checkpoint in {self.path.parent} ({error}); playing on without")
-        self._unsaved, self._unsaved_bytes, self._saved = [], 0, time.monotonic()
+        self._unsaved, self._unsaved_rows, self._saved = [], 0, time.monotonic()
 
     def _remove_if_unreadable(self) -> None:
         with _files_lock:
@@ -276,16 +268,16 @@ class _Unpacker(pickle.Unpickler):
         raise pickle.UnpicklingError(name)
 
 
-def _packed(work: str, block: PlayedBlock[Any]) -> bytes:
+def _packed(work: str, block: PlayedBlock) -> bytes:
     file = io.BytesIO()
     _Packer(file).dump((work, block))
     return zlib.compress(file.getbuffer(), 1)
 
 
-def _unpacked(data: bytes, work: str, first: int, count: int) -> PlayedBlock[Any] | None:
-    """Return a stored block, or None if it is damaged or is not the one that it was stored as."""
+def _unpacked(data: bytes, work: str, first: int, count: int) -> PlayedBlock | None:
+    """Return some stored games, or None if they are damaged or are not the ones that they were stored as."""
     with suppress(Exception):  # damaged data can raise any exception
         stored_work, block = _Unpacker(io.BytesIO(zlib.decompress(data))).load()
-        if isinstance(block, PlayedBlock) and (stored_work, block.first, block.count) == (work, first, count):
+        if isinstance(block, PlayedBlock) and (stored_work, block.first, block.tally.games) == (work, first, count):
             return block
     return None

@@ -31,7 +31,7 @@ from sim7c.errors import Cancelled, InputError
 from sim7c.global_state import SharedContext, ignoring_warnings
 from sim7c.notes import announce
 from sim7c.runner import fingerprints
-from sim7c.runner.blocks import Span
+from sim7c.runner.blocks import PlayedBlock, Span
 
 T = TypeVar("T")
 
@@ -83,7 +83,7 @@ def _require_usable(address: object) -> None:
 
 
 class DaskBackend:
-    """A `Backend` that plays games on the workers of a Dask scheduler, or on new processes of this machine."""
+    """Plays batches of games on the workers of a Dask scheduler, or on new processes of this machine."""
 
     block_seconds = 0.25  # Blocks of this length make Dask's overhead for each task negligible.
 
@@ -117,7 +117,7 @@ class DaskBackend:
             self._counted_at = time.monotonic()
         return self._threads
 
-    def submit(self, span: Span[T], first: int, count: int) -> Callable[[], tuple[T, float]]:
+    def submit(self, span: Span, first: int, count: int) -> Callable[[], tuple[PlayedBlock, float]]:
         """Start playing `count` games on a worker, beginning with game number `first`.
 
         Returns:

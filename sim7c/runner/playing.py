@@ -13,7 +13,7 @@ from sim7c.runner.blocks import Span
 from sim7c.runner.pool import Pool
 from sim7c.runner.progress import ProgressRow, ProgressTracker
 from sim7c.runner.stopping import Budget, Request, StoppingRule, until_precise
-from sim7c.runner.tally import BlockResult, Tally
+from sim7c.runner.tally import Tally
 from sim7c.stats import Z_95, Estimate, paired_rate_difference
 
 # The most stopping rules (generators that request games) to run at once. It is small enough that the versions of the
@@ -29,7 +29,7 @@ class Playable(Hashable, Protocol):
     def first_game(self) -> int:
         """The number of the first game to play. A game's number and the seed determine its shuffles."""
 
-    def span(self, seed: int, first: int, count: int, *, with_rows: bool) -> Span[BlockResult]:
+    def span(self, seed: int, first: int, count: int, *, with_rows: bool) -> Span:
         """Return the work of playing games `first` to `first + count - 1`, with each game's row if `with_rows`."""
 
     def progress_row(self, tally: Tally) -> ProgressRow:
@@ -117,12 +117,12 @@ class Runner:
         )
         remaining = sum(expected.values())
         for index, block in self._pool.play(spans, sum(lacking.values())):
-            (variant, tally, _), remaining = due[index], remaining - block.count
-            tally.add(block.result.tally)
-            if self.each_rows and block.result.rows is not None:
-                self.each_rows(variant, block.first, block.result.rows)
+            (variant, tally, _), remaining = due[index], remaining - block.tally.games
+            tally.add(block.tally)
+            if self.each_rows and block.rows is not None:
+                self.each_rows(variant, block.first, block.rows)
             self.progress.show(variant, partial(variant.progress_row, tally))
-            self.progress.advance(block.count, remaining=remaining)
+            self.progress.advance(block.tally.games, remaining=remaining)
 
 
 def _win_rate(tally: Tally) -> Estimate:

@@ -13,16 +13,17 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
 from functools import partial
 from itertools import chain, pairwise
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
 from sim7c import cancellation, limits
 from sim7c.errors import Cancelled
 from sim7c.runner.arguments import whole_number
-from sim7c.runner.blocks import Backend, PlayedBlock, Span
+from sim7c.runner.blocks import PlayedBlock, Span
 from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.fingerprints import fingerprint
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from sim7c.runner.cluster import DaskBackend
 
 _FIRST_BLOCK = 8  # the games in the first batch of a requested range, before their speed is known
 _MOST_GROWTH = 16  # a batch has at most this many times the games of the batch that was timed before it
@@ -36,23 +37,24 @@ usual_threads = ContextVar[int | None]("usual_threads", default=None)
 
 
 class _Threads:
-    """The `Backend` that plays on threads of this process."""
+    """Plays batches of games on threads of this process. `DaskBackend` does the same on a cluster."""
 
-    block_seconds = 0.03
+    block_seconds = 0.03  # how long one batch of games should take to play
 
     def __init__(self, workers: int) -> None:
         self.workers = workers
         self._executor = ThreadPoolExecutor(workers, thread_name_prefix="sim7c")
         self._builder = ThreadPoolExecutor(1, thread_name_prefix="sim7c-build")
-        self._prepared_ahead: Span[Any] | None = None
+        self._prepared_ahead: Span | None = None
 
-    def prepare_ahead(self, span: Span[T]) -> None:
+    def prepare_ahead(self, span: Span) -> None:
         """Start building what the next range of games needs on another thread, while the current games are played."""
         if self.workers > 1 and span is not self._prepared_ahead:
             self._prepared_ahead = span
             self._builder.submit(copy_context().run, span.prepare)
 
-    def submit(self, span: Span[T], first: int, count: int) -> Callable[[], tuple[T, float]]:
+    def submit(self, span: Span, first: int, count: int) -> Callable[[], tuple[PlayedBlock, float]]:
+        """Start playing a batch of games. Returns a function that waits for its result and the seconds it took."""
         span.prepare()
         return partial(cancellation.wait_for, self._executor.submit(_timed, span.play, first, count))
 
@@ -84,13 +86,7 @@ class Pool:
         )
         self._block, self._checkpoint, self._remote = block, checkpoint, cluster is not None
         self._latest_size = _FIRST_BLOCK
-        self._backend: Backend
-        if cluster is None:
-            self._backend = _Threads(threads)
-        else:
-            from sim7c.runner import cluster as dask
-
-            self._backend = dask.connect(cluster, threads)
+        self._backend = _Threads(threads) if cluster is None else _connect(cluster, threads)
 
     def __enter__(self) -> Self:
         return self
@@ -101,7 +97,7 @@ class Pool:
         else:
             self._backend.close()
 
-    def play(self, spans: Iterable[Span[T]], games: int = limits.GAMES) -> Iterator[tuple[int, PlayedBlock[T]]]:
+    def play(self, spans: Iterable[Span], games: int = limits.GAMES) -> Iterator[tuple[int, PlayedBlock]]:
         """Yield every block with the index of its span, in the order of the spans and of their games.
 
         A block is a short run of consecutive games, and a span is the whole range of games that was requested.
@@ -110,55 +106,61 @@ class Pool:
             spans: The work to do. Only a few spans and blocks are held at a time.
             games: The number of games in all the spans, which lets a cluster share out a small job evenly.
         """
-        pending: deque[Callable[[], tuple[int, PlayedBlock[T]]]] = deque()
-        for wait_for_block, is_ready in self._started(spans, games):
-            cancellation.check()
-            pending.append(wait_for_block)
-            while len(pending) > (0 if is_ready else 2 * self._backend.workers):
-                yield pending.popleft()()
+        pending: deque[Callable[[], tuple[int, PlayedBlock]]] = deque()
+        for index, (span, following) in enumerate(pairwise(chain(spans, [None]))):
+            assert span
+            for wait_for_block, is_ready in self._started(index, span, following, games):
+                cancellation.check()
+                pending.append(wait_for_block)
+                while len(pending) > (0 if is_ready else 2 * self._backend.workers):
+                    yield pending.popleft()()
         while pending:
             yield pending.popleft()()
 
     def _started(
-        self, spans: Iterable[Span[T]], games: int
-    ) -> Iterator[tuple[Callable[[], tuple[int, PlayedBlock[T]]], bool]]:
-        """For each batch of games, yield a function that waits for it, and whether it was cached or checkpointed."""
-        checkpoint, sizes = self._checkpoint, dict[int, int]()
+        self, index: int, span: Span, following: Span | None, games: int
+    ) -> Iterator[tuple[Callable[[], tuple[int, PlayedBlock]], bool]]:
+        """Start a range of games in batches. Yield a function that waits for each, and whether it was stored already.
 
-        def finished(index: int, span: Span[T], work: str, block: PlayedBlock[T]) -> tuple[int, PlayedBlock[T]]:
-            if checkpoint and work:
+        Args:
+            index: The number that each function returns with its batch.
+            span: The range of games.
+            following: The range that comes next, whose tables and plan are built meanwhile.
+            games: The number of games in all the ranges.
+        """
+        checkpoint, measured = self._checkpoint, None
+        work = fingerprint(span.play) if checkpoint else ""
+
+        def finished(block: PlayedBlock, *, is_saved: bool = False) -> tuple[int, PlayedBlock]:
+            if checkpoint and not is_saved:
                 checkpoint.keep(work, block, span)
             return index, block
 
-        def awaited(
-            index: int, span: Span[T], work: str, first: int, count: int, wait: Callable[[], tuple[T, float]]
-        ) -> tuple[int, PlayedBlock[T]]:
-            result, seconds = wait()
+        def awaited(wait: Callable[[], tuple[PlayedBlock, float]]) -> tuple[int, PlayedBlock]:
+            nonlocal measured
+            block, seconds = wait()
             growth = min(self._backend.block_seconds / max(seconds, 1e-6), _MOST_GROWTH)
-            sizes[index] = self._latest_size = int(count * growth)
+            measured = self._latest_size = int(block.tally.games * growth)
             if span.cache:
-                span.cache.keep(PlayedBlock(first, count, result))
-            return finished(index, span, work, PlayedBlock(first, count, result))
+                span.cache.keep(block)
+            return finished(block)
 
-        for index, (span, following) in enumerate(pairwise(chain(spans, [None]))):
-            assert span
-            first, end = span.first, span.first + span.count
-            work = fingerprint(span.play) if checkpoint else ""
-            while first < end:
-                saved = checkpoint.earliest(work, first, end) if checkpoint else None
-                kept = (span.cache and span.cache.earliest(first, saved.first if saved else end)) or saved
-                while first < (stop := kept.first if kept else end):
-                    count = min(self._block or self._block_size(span, sizes.get(index), games), stop - first)
-                    wait = self._backend.submit(span, first, count)
-                    if following and isinstance(self._backend, _Threads) and not (checkpoint and checkpoint.resuming):
-                        self._backend.prepare_ahead(following)
-                    yield partial(awaited, index, span, work, first, count, wait), False
-                    first += count
-                if kept:
-                    yield partial(finished, index, span, "" if kept is saved else work, kept), True
-                    first += kept.count
+        first, end = span.first, span.first + span.count
+        while first < end:
+            saved = checkpoint.earliest(work, first, end) if checkpoint else None
+            kept = (span.cache and span.cache.earliest(first, saved.first if saved else end)) or saved
+            while first < (stop := kept.first if kept else end):
+                count = min(self._block or self._block_size(span, measured, games), stop - first)
+                wait = self._backend.submit(span, first, count)
+                if following and isinstance(self._backend, _Threads) and not (checkpoint and checkpoint.resuming):
+                    self._backend.prepare_ahead(following)
+                yield partial(awaited, wait), False
+                first += count
+            if kept:
+                yield partial(finished, kept, is_saved=kept is saved), True
+                first = kept.end
 
-    def _block_size(self, span: Span[T], measured: int | None, games_in_all: int) -> int:
+    def _block_size(self, span: Span, measured: int | None, games_in_all: int) -> int:
         """Return how many games of a requested range (`span`) to play in its next block.
 
         `measured` is the size suggested by the speed of its earlier blocks, or None if none has been timed.
@@ -175,7 +177,13 @@ class Pool:
         return min(max(games // span.grain, 1), _MOST_GRAINS) * span.grain
 
 
-def _timed(play: Callable[[int, int], T], first: int, count: int) -> tuple[T, float]:
+def _connect(address: str, processes: int) -> "DaskBackend":
+    from sim7c.runner import cluster  # it imports asyncio, for which a call without a cluster should not wait
+
+    return cluster.connect(address, processes)
+
+
+def _timed(play: Callable[[int, int], PlayedBlock], first: int, count: int) -> tuple[PlayedBlock, float]:
     start = time.perf_counter()
     return play(first, count), time.perf_counter() - start
 

@@ -5,7 +5,7 @@ All counts are whole numbers, so the totals are the same however the games were 
 
 from dataclasses import dataclass, field
 from enum import Flag, auto
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -153,21 +153,6 @@ class Tally:
         statistics = {name: np.array(counts, np.int64) for name, counts in saved["tally"].items()}
         totals["cards"] = np.array([int(saved["cards"])])
         return cls(totals, histograms, statistics, np.where(first_game < 0, _NO_GAME, first_game))
-
-
-class BlockResult(NamedTuple):
-    """The result of some consecutive games: their counts and, if asked for, the engine's raw rows and statistics."""
-
-    tally: Tally
-    rows: NDArray[Any] | None = None
-    statistics: dict[str, NDArray[Any]] | None = None
-
-
-def join_blocks(earlier: BlockResult, later: BlockResult, *, with_rows: bool = False) -> BlockResult:
-    """Merge the results of two consecutive runs of games, to keep a checkpoint small. This changes `earlier`."""
-    earlier.tally.add(later.tally)
-    rows = [block.rows for block in (earlier, later) if block.rows is not None]
-    return BlockResult(earlier.tally, np.concatenate(rows) if with_rows else None)
 
 
 def outcome_index(rows: NDArray[Any]) -> Counts:

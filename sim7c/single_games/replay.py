@@ -15,7 +15,7 @@ from sim7c.content.standins import StandIns, stand_ins
 from sim7c.engine.games import RULES_VERSION
 from sim7c.errors import InputError
 from sim7c.outputs import FilePath, Target, write_text
-from sim7c.report import Chart, Document, Finding, FindingList, Gallery, Result, Section, data_frame
+from sim7c.report import Document, Finding, FindingList, Gallery, Result, Section, Tick, curve_chart, data_frame
 from sim7c.report.results import PARQUET
 from sim7c.runner import OUTCOMES, CellResult, CellSpec, arguments, grid
 from sim7c.runner.options import ProgressOption
@@ -24,11 +24,11 @@ from sim7c.runner.tally import outcome_index
 from sim7c.single_games.game import Game, ready_to_play
 from sim7c.single_games.steps import steps_of
 from sim7c.single_games.transcript import Transcript, Turn
+from sim7c.stats import Estimate, Unit
 from sim7c.words import counted, without_control_codes
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,20 +119,17 @@ class ReplayResult(Result):
         return f"Game {self.game} of {self.curse}{start}: {party}, seed {self.seed}"
 
     def _document(self) -> Document:
-        chart = Chart(f"Game {self.game}: {self.outcome.replace('_', ', ')}", self._draw_deck, width=5.6, height=3.6)
+        turns = Transcript(self.events).turns
+        sizes: dict[str, dict[Tick, Estimate]] = {
+            "Action Deck": {turn.number: Estimate(Unit.COUNT, turn.deck) for turn in turns},
+            "discard pile": {turn.number: Estimate(Unit.COUNT, turn.pile) for turn in turns},
+        }
+        heading = f"Game {self.game}: {self.outcome.replace('_', ', ')}"
+        chart = curve_chart(heading, ("actions taken", "cards"), sizes if turns else {})
         actions = [Finding(step["lines"][0], "; ".join(step["lines"][1:])) for step in self.steps]
         sections = [Section("The deck", [Gallery([chart])]), Section("Action by action", [FindingList(actions)])]
         title = f"{self._spec.scenario.title}: game {self.game}"
         return Document(title, [], sections, subtitle=self._heading, stand_ins=self.stand_ins)
-
-    def _draw_deck(self, axes: "Axes") -> None:
-        """Chart the sizes of the Action Deck and the discard pile after each action."""
-        turns = self.summary
-        axes.plot(turns["number"], turns["deck"], label="Action Deck")
-        axes.plot(turns["number"], turns["pile"], label="discard pile")
-        axes.set(xlim=(0, max(len(turns), 1)), ylim=(0, None), xlabel="actions taken", ylabel="cards")
-        axes.locator_params("x", integer=True)
-        axes.legend(loc="upper right", bbox_to_anchor=(1, -0.16), ncols=2)
 
     def _write(self, target: Target) -> Path:
         is_text = target.path.suffix.lower() == ".txt"

@@ -1,10 +1,12 @@
 """Working out from a game's events where every card and character is after each action."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
+from sim7c.report import grouped
 from sim7c.single_games.transcript import Event, Transcript, is_terrain
 
 
@@ -16,10 +18,10 @@ def steps_of(events: Sequence[Event]) -> list[dict[str, Any]]:
     starts = [index for index, event in enumerate(events) if event["event"] == "begin"]
     transcript, seats, durabilities, steps = Transcript(), dict[int, Event](), dict[tuple[int, int], int](), []
     for number, (first, end) in enumerate(pairwise([0, *starts, len(events)])):
-        lines, by_kind = transcript.add(events[first:end]), _grouped(events[first:end], "event")
+        lines, by_kind = transcript.add(events[first:end]), grouped(events[first:end], itemgetter("event"))
         seats |= {event["player"]: event for event in by_kind["seat"]}
         durabilities |= {(event["player"], event["die"]): event["durability"] for event in by_kind["durability"]}
-        zones = _grouped(list(transcript.cards.values()), "to")
+        zones = grouped(transcript.cards.values(), itemgetter("to"))
         present = [seat for seat in seats.values() if seat["present"]]
         steps.append(
             {
@@ -43,7 +45,7 @@ def _player(
 ) -> dict[str, Any]:
     """Describe where one player stands and what they hold. `zones` has the cards in each zone, such as `hand`."""
     player = seat["player"]
-    items = _grouped([card for card in zones["item"] if card["player"] == player], "die")
+    items = grouped([card for card in zones["item"] if card["player"] == player], itemgetter("die"))
     held = [card for card in zones["hand"] if card["player"] == player and card["kind"] != "character"]
     return {
         "player": player,
@@ -56,11 +58,3 @@ def _player(
             for die in sorted(items)
         ],
     }
-
-
-def _grouped(events: Sequence[Event], key: str) -> defaultdict[Any, list[Event]]:
-    """Group events by their value for this key. A value that no event has gives an empty list."""
-    groups = defaultdict[Any, list[Event]](list)
-    for event in events:
-        groups[event[key]].append(event)
-    return groups

@@ -13,26 +13,23 @@ from sim7c.runner.blocks import Span
 from sim7c.runner.pool import Pool
 from sim7c.runner.stopping import Budget
 from sim7c.stats.intervals import rate as win_rate
+from tests.support.blocks import numbered
 from tests.support.command import LEDGE, sim7c
 from tests.support.playing import counting_games
-
-
-def numbers(first, count):
-    return list(range(first, first + count))
 
 
 @pytest.mark.parametrize("block", [None, 1, 7])
 @pytest.mark.parametrize("threads", [1, 3])
 def test_every_game_is_played_once_and_in_order(threads, block):
     with Pool(threads, block=block) as pool:
-        blocks = list(pool.play([Span(numbers, 5, 300), Span(numbers, 0, 0), Span(numbers, 0, 41)]))
-    played = [(span, game) for span, block in blocks for game in block.result]
+        blocks = list(pool.play([Span(numbered, 5, 300), Span(numbered, 0, 0), Span(numbered, 0, 41)]))
+    played = [(span, game) for span, block in blocks for game in block.rows]
     assert played == [(0, game) for game in range(5, 305)] + [(2, game) for game in range(41)]
 
 
 def test_blocks_keep_to_the_grain():
     with Pool(2) as pool:
-        counts = [block.count for _, block in pool.play([Span(numbers, 0, 10_000, grain=64)])]
+        counts = [block.tally.games for _, block in pool.play([Span(numbered, 0, 10_000, grain=64)])]
     assert sum(counts) == 10_000
     assert all(count % 64 == 0 for count in counts[:-1])
 

@@ -16,10 +16,11 @@ import pytest
 
 from sim7c import read_results, run
 from sim7c.runner import checkpoints
-from sim7c.runner.blocks import PlayedBlock, Span
+from sim7c.runner.blocks import Span
 from sim7c.runner.checkpoints import Checkpoint
 from sim7c.runner.fingerprints import fingerprint
 from sim7c.runner.pool import Pool
+from tests.support.blocks import numbered
 from tests.support.command import LEDGE, ROOT, sim7c, timeless
 from tests.support.ledges import CLIMB, small
 from tests.support.playing import COMMANDS, PowerCut, counting_games
@@ -59,19 +60,18 @@ def test_a_stopped_command_goes_on(tmp_path, name):
     assert not kept_in(tmp_path)
 
 
-def numbers(first, count):
-    return list(range(first, first + count))
-
-
-@pytest.mark.parametrize("join", [None, list.__add__])
-def test_kept_blocks_are_used_around_gaps_and_overlaps(join):
-    work, checkpoint = partial(numbers), Checkpoint("test", (), out="a", resume=False)
-    for first, count in [(3, 10), (10, 5), (13, 7), (40, 5), (48, 5)]:  # marked, to tell them from games played anew
-        block = PlayedBlock(first, count, [-game for game in numbers(first, count)])
-        checkpoint.keep(fingerprint(work), block, Span(work, 0, 100, join=join))
-    checkpoint.keep("other work", PlayedBlock(20, 5, [0] * 5), Span(work, 0, 100, join=join))
+@pytest.mark.parametrize("seconds_between_saves", [0, 3600])  # blocks that wait for a save are joined
+def test_kept_blocks_are_used_around_gaps_and_overlaps(monkeypatch, seconds_between_saves):
+    monkeypatch.setattr(checkpoints, "LEAST_SECONDS", seconds_between_saves)
+    work = partial(numbered)
+    with Checkpoint("test", (), out="a", resume=False) as checkpoint:
+        for first, count in [(3, 10), (10, 5), (15, 5), (13, 7), (40, 5), (48, 5)]:
+            # The negative sign tells these games from those that are played anew.
+            checkpoint.keep(fingerprint(work), numbered(first, count, -1), Span(work, 0, 100, with_rows=True))
+        checkpoint.keep("other work", numbered(20, 5, 0), Span(work, 0, 100, with_rows=True))
+        checkpoint.unfinished = True
     with Pool(2, checkpoint=Checkpoint("test", (), out="a", resume=True)) as pool:
-        games = [game for _, block in pool.play([Span(work, 0, 50)]) for game in block.result]
+        games = [game for _, block in pool.play([Span(work, 0, 50)]) for game in block.rows]
     assert games == [-game if 3 <= game < 20 or 40 <= game < 45 else game for game in range(50)]
 
 

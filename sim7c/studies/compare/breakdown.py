@@ -18,7 +18,7 @@ from sim7c.content.readers.sources import NAMED_SECTIONS
 from sim7c.content.scenario import Scenario, with_content
 from sim7c.errors import InputError
 from sim7c.files import printable
-from sim7c.report import CellRow, figure
+from sim7c.report import CellRow, figure, grouped
 from sim7c.runner import Budget, Variant
 from sim7c.stats import Estimate
 from sim7c.studies.common import Scale
@@ -85,9 +85,7 @@ def _grouped_changes(old: Scenario, new: Scenario) -> dict[Keys, list[Change]]:
         elif len(change.keys) > 4 and change.keys[2] == "actions" and not paths.has(before, action):
             change = Change(action, None, paths.value_at(after, action))
         found[change.keys] = change
-    groups: dict[Keys, list[Change]] = {}
-    for keys, change in found.items():
-        groups.setdefault(keys if len(found) <= _MOST_PLAYED else keys[:2], []).append(change)
+    groups = grouped(found.values(), lambda change: change.keys if len(found) <= _MOST_PLAYED else change.keys[:2])
     return {group[0].keys if len(group) == 1 else keys: group for keys, group in groups.items()}
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from sim7c.report import Chart, Finding, TextTable, shaded
+from sim7c.report import Chart, Finding, TextTable, grouped, shaded
 from sim7c.runner import CellResult
 from sim7c.stats import Estimate
 from sim7c.studies.difficulty import wording
@@ -83,9 +83,7 @@ def chapters_of(cells: Iterable[Difficulty]) -> dict[str, Chapter]:
 
     Each key is the prefix of the names of that chapter's figures. It is empty if there is only one chapter.
     """
-    groups: dict[tuple[str, str], list[Difficulty]] = {}
-    for difficulty in cells:
-        groups.setdefault((difficulty.cell.key.curse, difficulty.cell.key.agent), []).append(difficulty)
+    groups = grouped(cells, lambda difficulty: (difficulty.cell.key.curse, difficulty.cell.key.agent))
     chapters: dict[str, Chapter] = {}
     for (curse, agent), group in groups.items():
         prefix = re.sub(r"[^\w+-]", "_", f"{curse[:100]}-{agent[:40]}-") if len(groups) > 1 else ""

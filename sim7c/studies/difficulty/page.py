@@ -7,7 +7,18 @@ from sim7c.content import checks
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_mode
 from sim7c.content.standins import StandIns, assumptions_in_play
-from sim7c.report import Chart, CommandList, Element, Finding, FindingList, Gallery, Paragraph, Section, TextTable
+from sim7c.report import (
+    Chart,
+    CommandList,
+    Element,
+    Finding,
+    FindingList,
+    Gallery,
+    Paragraph,
+    Section,
+    TextTable,
+    grouped,
+)
 from sim7c.studies.difficulty import findings, wording
 from sim7c.studies.difficulty.chapters import FIGURES, Chapter, ladder_tables, opening_findings, rate_grid
 from sim7c.studies.difficulty.knowledge import KNOWLEDGE
@@ -48,16 +59,13 @@ def assumptions_section(scenarios: Sequence[Scenario], modes: Sequence[str], sta
         Paragraph(known + invented if stand_ins.used else known),
         Paragraph("A scripted agent made every decision. A party that plays better or worse will win more or less."),
     ]
-    by_reason: dict[str, list[list[str]]] = {}
-    for assumed in {
-        value.path: value for scenario in scenarios for value in assumptions_in_play(scenario, modes)
-    }.values():
-        row = [assumed.path, str(assumed.value), assumed.plausible_text]
-        by_reason.setdefault(assumed.why.rstrip(".") or "No reason is given", []).append(row)
+    assumed = {value.path: value for scenario in scenarios for value in assumptions_in_play(scenario, modes)}
+    by_reason = grouped(assumed.values(), lambda value: value.why.rstrip(".") or "No reason is given")
     if by_reason:
         whose = " in one scenario or another; the count at the top is the most in any one" if len(scenarios) > 1 else ""
         blocks.append(Paragraph(f"These values are assumed{whose}. --set PATH=VALUE changes any of them."))
-    for reason, rows in sorted(by_reason.items()):
+    for reason in sorted(by_reason):
+        rows = [[value.path, str(value.value), value.plausible_text] for value in by_reason[reason]]
         values = TextTable("", "", ["path", "value", "plausible"], rows)
         blocks.append(Section(f"{reason} ({counted(len(rows), 'value')})", [values], folded=True))
     return Section("What this rests on", blocks)

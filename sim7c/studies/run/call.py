@@ -17,7 +17,7 @@ from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.standins import StandIns
 from sim7c.errors import InputError
 from sim7c.outputs import FilePath, Target, replacing
-from sim7c.report import Document, Result, data_frame
+from sim7c.report import Document, Result, data_frame, grouped
 from sim7c.report.results import ARCHIVE, DATA, FIGURES, PARQUET
 from sim7c.runner import CellResult, CellSpec, Keep, Labels, PlayOptions, StudyOptions, Variant, with_play_options
 from sim7c.studies.common import StudySession
@@ -122,9 +122,8 @@ class RunResult(Result):
 
     def _document(self) -> Document:
         position = next((scenario.provenance.position for scenario in self._scenarios if scenario.position), "")
-        start, groups = f" from {position}" if position else "", dict[str, list[SummaryRow]]()
-        for row in self._rows:
-            groups.setdefault(f"{row.cell.curse}{start}, played by {row.cell.agent}", []).append(row)
+        start = f" from {position}" if position else ""
+        groups = grouped(self._rows, lambda row: f"{row.cell.curse}{start}, played by {row.cell.agent}")
         games = counted(sum(row.games for row in self._rows), "game")
         closing = f"{games} in {self.seconds:.2f} s, seed {self.seed}. Actions and cards are means for a game."
         blocks = [summary_table(rows, title) for title, rows in groups.items()]

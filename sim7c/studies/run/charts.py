@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.report import Chart, Dot, Tick, curve_chart, dot_chart, heat_map, style
+from sim7c.report import Chart, Dot, Tick, curve_chart, dot_chart, grouped, heat_map, style
 from sim7c.runner import LOST, WON, CellResult
 from sim7c.stats import Estimate, Unit, rate
 from sim7c.studies.run import tables
@@ -206,10 +206,7 @@ def _curves_by_mode(
 def _by_mode(cells: Cells, also_by: tuple[str, ...] = ("curse", "agent")) -> dict[str, list[CellResult]]:
     """Group results by their mode and by the `also_by` fields of their key, under a title for each group."""
     varying = [name for name in also_by if len({getattr(cell.key, name) for cell in cells}) > 1]
-    groups = defaultdict[str, list[CellResult]](list)
-    for cell in cells:
-        groups[", ".join([mode_label(cell), *(getattr(cell.key, name) for name in varying)])].append(cell)
-    return groups
+    return grouped(cells, lambda cell: ", ".join([mode_label(cell), *(getattr(cell.key, name) for name in varying)]))
 
 
 def _last_action(cells: Cells) -> int:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c import limits
-from sim7c.report import CellRow, Row, data_frame, figure
+from sim7c.report import CellRow, Row, data_frame, figure, grouped
 from sim7c.runner import LOST, OUTCOMES, STALLED, WON, CellKey, CellResult
 from sim7c.stats import Estimate, rate
 from sim7c.studies.run.stages import stage_rows, visit_rows
@@ -135,11 +135,9 @@ def mean_win_rate(cells: Cells) -> Estimate:
 
 def ranking_rows(cells: Cells) -> list[RankingRow]:
     """Return the curses from hardest to easiest for each mode and agent, by their mean win rate."""
-    groups: dict[tuple[str, str], dict[str, list[CellResult]]] = {}
-    for cell in cells:
-        groups.setdefault((cell.key.mode, cell.key.agent), {}).setdefault(cell.key.curse, []).append(cell)
     rows = []
-    for (mode, agent), curses in groups.items():
+    for (mode, agent), group in grouped(cells, lambda cell: (cell.key.mode, cell.key.agent)).items():
+        curses = grouped(group, lambda cell: cell.key.curse)
         rates = {curse: mean_win_rate(played) for curse, played in curses.items()}
         for curse, win_rate in sorted(rates.items(), key=lambda item: item[1].value):
             rank = 1 + sum(other.value < win_rate.value for other in rates.values())

@@ -1,12 +1,10 @@
 """Naming the terrains and goals on a party's way through the map in the words that a designer would use."""
 
-from collections import defaultdict
-
 from sim7c.content import survey
 from sim7c.content.language.effects import parse_effects, walk
 from sim7c.content.language.verbs import Trait
 from sim7c.content.scenario import Scenario
-from sim7c.report import geography
+from sim7c.report import geography, grouped
 from sim7c.tables.ways import Way
 from sim7c.words import shortened
 
@@ -19,9 +17,7 @@ class Places:
     def __init__(self, scenario: Scenario) -> None:
         self._cards, self._start = survey.cards_in_box(scenario.content), geography.landmarks(scenario)[0]
         self._positions = geography.in_play(scenario)
-        self._numbered = defaultdict[str, list[str]](list)
-        for name, card in self._cards.items():
-            self._numbered[card.key].append(name)
+        self._numbered = grouped(self._cards, lambda name: self._cards[name].key)
         terrains = [card for card in self._cards.values() if card.kind == "terrain"]
         self._terrain_of = {number: card.key for card in terrains for number in (*card.events, card.key)}
 
