@@ -43,7 +43,8 @@ class Edition:
         variant = Variant(cell, self.edits_by_players.get(cell.players, self.edits))
         if variant not in self._on_its_way:
             *earlier, latest = (Variant(cell, edits).edited_cell for edits in self.ways_of)
-            held = replace(variant, baseline=latest) if self.ways_of[-1] else variant
+            # Plan for the edited costs, as a run does. After a large edit, the earlier plan wins far fewer games.
+            held = replace(variant, baseline=latest if self.ways_of[-1] else None, replanned=True)
             rivals = [way for chosen_for in earlier if (way := choice_for(chosen_for).way) != held.played_way]
             self._on_its_way[variant] = on_its_best_way(held, rivals) if rivals else held
         return replace(self._on_its_way[variant].edited(*more_edits), keep=Keep.DETAILS)
