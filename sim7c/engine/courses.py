@@ -5,8 +5,10 @@ tables and planners are cached, because different courses on one map can share t
 """
 
 import threading
+from typing import Any
 
 from cachetools import LRUCache, cached
+from typing_extensions import override
 
 from sim7c.agents.planning.assembly import Planner, route_planner
 from sim7c.content.language.weights import Agent
@@ -15,6 +17,20 @@ from sim7c.tables.ways import Course, Leg
 
 # The size of the caches of rule tables and of planners. Each order of a curse's goals needs its own entry.
 _KEPT = 32
+_VERSIONS_KEPT = 3  # the most versions of the cards and rules whose planners are kept
+
+
+class _PlannerCache(LRUCache[tuple[Any, ...], Planner]):
+    """Keeps the planners of only a few versions of the content. The first part of each key identifies the version.
+
+    A planner takes megabytes, and a study that plays hundreds of versions needs the planner of each just once.
+    """
+
+    @override
+    def __setitem__(self, key: tuple[Any, ...], planner: Planner) -> None:
+        super().__setitem__(key, planner)
+        while len({version for version, *_ in self}) > _VERSIONS_KEPT:
+            self.popitem()
 
 
 def with_goals(course: Course, built: Built) -> Course:
@@ -43,8 +59,8 @@ def tables_on(course: Course, built: Built) -> Built:
 
 
 @cached(
-    LRUCache(_KEPT),
-    key=lambda built, weights, avoided: (built.tables, repr(weights), avoided),
+    _PlannerCache(_KEPT),
+    key=lambda built, weights, avoided: (built.derived, built.tables, repr(weights), avoided),
     condition=threading.Condition(),
 )
 def planner_for(built: Built, weights: Agent, avoided: frozenset[int]) -> Planner:
