@@ -10,9 +10,6 @@ from sim7c.words import counted, joined, percent
 from sim7c.workbench.curves import Row
 from sim7c.workbench.wording import Verdict
 
-# A cost may fall by 3 or rise by 4, as far as 9. If it is tuned for every player count, it may always rise to 9.
-_MOST_DOWN, _MOST_UP, _HIGHEST = 3, 4, 9
-
 
 class Cost(NamedTuple):
     """The cost of one action: one number, or one for each player count."""
@@ -22,14 +19,9 @@ class Cost(NamedTuple):
     is_own: bool  # Whether it belongs to one of the user's cards, or to the area of such a card.
     is_goal: bool
 
-    def range_to_try(self, path: str, players: int | None) -> str:
-        """Return the range for `sim7c.tune`. `players` is the player count to tune, or None for every count."""
-        numbers = self.cards if isinstance(self.cards, list) else [self.cards]
-        if players and len(numbers) > 1:
-            path, numbers = f"{path}.{players}", [numbers[players - 1]]
-        least, most = min(numbers), max(numbers)
-        highest = min(most + _MOST_UP, _HIGHEST) if players else _HIGHEST
-        return f"{path}={max(least - _MOST_DOWN, min(least, 1))}..{max(highest, most)}"
+    def path_for(self, path: str, players: int | None) -> str:
+        """Given this cost's dotted path, return the path of its number for one player count, or for all if None."""
+        return f"{path}.{players}" if players and isinstance(self.cards, list) and len(self.cards) > 1 else path
 
 
 def costs_of(scenario: sim7c.Scenario, lists: Mapping[str, list[Row]], own_cards: Collection[str]) -> dict[str, Cost]:

@@ -6,7 +6,7 @@ import pytest
 
 from sim7c import load, run, tune, verify
 from sim7c.content.writers.overlay import overlay
-from sim7c.studies.tune import race, search
+from sim7c.studies.tune import knobs, race, search
 from tests.support.command import CASES, LEDGE, sim7c
 from tests.support.ledges import CLIMB, PATHS, PRINTED, rate, small
 
@@ -43,6 +43,23 @@ def test_tune_finds_the_exact_optimum(ledge, target, exhaustive, monkeypatch):
     assert (result.reached, result.exhaustive) == (True, exhaustive)
     assert result.changes in optima(lambda numbers: abs(rate(**numbers) - target) <= 0.02)
     assert not any(edit["undone_met"] for edit in result.to_dict()["edits"])
+
+
+@pytest.mark.parametrize(
+    ("cost", "entry", "solo", "four_players"),
+    [
+        (3, "", (1, 7), (1, 9)),
+        (0, "", (0, 4), (0, 9)),
+        (12, "", (9, 12), (9, 12)),
+        ([2, 8, 8, 8], ".2", (5, 9), (5, 9)),
+    ],
+)
+def test_a_cost_that_is_named_without_a_range_gets_the_usual_one(ledge, cost, entry, solo, four_players):
+    scenario = load(ledge, overrides=[f"{PATHS['cost']}={cost}"])
+    ranges = knobs.read_vary(PATHS["cost"] + entry)
+    ((value,),) = knobs.tunable_values(scenario, ranges, exclude=(), tie=(), per_player=not entry, in_place=False)
+    for players, (low, high) in ((1, solo), (4, four_players)):
+        assert {value.at(players) + step for step in value.steps(players)} == set(range(low, high + 1))
 
 
 def test_one_set_of_edits_meets_a_band_in_several_cells(ledge):

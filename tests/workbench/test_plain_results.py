@@ -103,9 +103,6 @@ def test_the_user_s_costs_include_exploring_their_area():
     assert own == {"beach (010): move", "shore: explore"} and costs["cards.wreck.actions.dive.cost"].is_goal
 
 
-@pytest.mark.parametrize(
-    ("cards", "players", "expected"),
-    [(3, 1, "c=1..7"), (0, 1, "c=0..4"), (12, 2, "c=9..12"), (3, None, "c=1..9"), ([2, 8, 8, 8], 2, "c.2=5..9")],
-)
-def test_the_range_that_a_cost_is_tuned_in(cards, players, expected):
-    assert Cost("", cards, True, False).range_to_try("c", players) == expected
+@pytest.mark.parametrize(("cards", "players", "expected"), [(3, 1, "c"), ([2, 8], None, "c"), ([2, 8], 2, "c.2")])
+def test_a_cost_is_tuned_for_the_chosen_player_count_alone_if_it_has_its_own_number(cards, players, expected):
+    assert Cost("", cards, True, False).path_for("c", players) == expected

@@ -10,7 +10,6 @@ from typing import Unpack
 
 from sim7c import outputs
 from sim7c.cancellation import cancellable
-from sim7c.content.ranges import read_ranges
 from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.writers import applying
 from sim7c.errors import InputError
@@ -21,7 +20,7 @@ from sim7c.studies.common import Margins, StudySession
 from sim7c.studies.common.rounds import has_default_budget
 from sim7c.studies.tune.card_goals import judge_cards
 from sim7c.studies.tune.confirmation import Confirmation, TunedGoalRow
-from sim7c.studies.tune.knobs import TiedEdit, Tunable, new_values, overrides_of, tunable_values
+from sim7c.studies.tune.knobs import TiedEdit, Tunable, new_values, overrides_of, read_vary, tunable_values
 from sim7c.studies.tune.result import TuneResult
 from sim7c.studies.tune.targets import DEFAULT_TOLERANCE, Aims, WinRateTarget, aims_of, fit_budget, own_checks
 from sim7c.studies.tune.tuner import Tuner
@@ -53,8 +52,8 @@ def tune(
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
-        vary: Ranges such as "cards.*.actions.move.cost=1..4", in which each value moves by itself. By default the
-            costs in the user's own files may change.
+        vary: Ranges such as "cards.*.actions.move.cost=1..4", in which each value moves by itself. A cost needs no
+            range. By default the costs in the user's own files may change.
         target: A win rate or a band of them. A mapping, or texts such as "easy=0.8", give targets for particular player
             counts or modes.
         tolerance: How far from a single target rate is near enough.
@@ -80,7 +79,7 @@ def tune(
     if budget is not None and not (isinstance(budget, Real) and 0 < budget < math.inf):
         raise InputError(f"budget: must be a number of seconds above 0, not {budget}")
     with StudySession("tune", options, default_games=_LEAST_GAMES) as session:
-        ranges, loaded = [] if vary is None else read_ranges(vary), session.load(scenario)
+        ranges, loaded = [] if vary is None else read_vary(vary), session.load(scenario)
         goals = texts(goal) or (own_checks(loaded) if target is None else [])
         aims = aims_of(session.cells([loaded]), goals, target, tolerance)
         if not aims.cells:

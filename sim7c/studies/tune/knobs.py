@@ -1,5 +1,6 @@
 """The values of a scenario that the automatic balancer may change, and the edits that change them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -7,13 +8,14 @@ from sim7c import limits
 from sim7c.content import overrides, paths, places, survey
 from sim7c.content.language.goals import EVERY_COUNT
 from sim7c.content.paths import Keys
-from sim7c.content.ranges import Range, more_is_harder
+from sim7c.content.ranges import Range, more_is_harder, read_ranges
 from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.runner.way_choice import reference_variant
 
-# If the user names no ranges, each cost may fall by 3 or rise by 4, and by 2 more for each further player, up to 9.
+# A cost for which the user gives no range may fall by 3 or rise by 4, and by 2 more for each further player, up to 9.
 _MOST_DOWN, _MOST_UP, _MORE_PER_PLAYER, _HIGHEST_COST = 3, 4, 2, 9
+_COST_WITHOUT_A_RANGE = re.compile(r".*\.cost(\.[0-9])?")
 _PER_PLAYER_RULES = ("items", "item_size", "skill_hand", "bonus_hand")
 
 
@@ -110,9 +112,17 @@ def overrides_of(edits: Iterable[TiedEdit]) -> tuple[str, ...]:
     return tuple(f"{path}={new}" for path, new in new_values(edits).items())
 
 
+def read_vary(given: str | Iterable[str]) -> list[Range | str]:
+    """Parse what a tuning may change. A path that names costs and gives no range for them stays a text."""
+    texts = [str(text).strip() for text in ([given] if isinstance(given, str) else given)]
+    if not texts:
+        read_ranges(texts)  # This raises the error that explains the syntax.
+    return [text if _COST_WITHOUT_A_RANGE.fullmatch(text) else Range.read(text) for text in texts]
+
+
 def tunable_values(
     scenario: Scenario,
-    ranges: Sequence[Range],
+    ranges: Sequence[Range | str],
     *,
     exclude: Iterable[str],
     tie: Iterable[str],
@@ -123,16 +133,17 @@ def tunable_values(
 
     Args:
         scenario: The scenario to tune.
-        ranges: What the user allows to vary. With none, the scenario's costs may.
+        ranges: What the user allows to vary, from `read_vary`. With none, the scenario's costs may.
         exclude: Globs for values that must stay as they are.
         tie: For each group of values that move together, globs separated by commas.
         per_player: Whether a list with a number for each player count is tuned as one value.
         in_place: Whether the edits will be written into a copy of the user's files, where formulas must stay.
     """
     tree, values = scenario.content.model_dump(), dict[Keys, Tunable]()
-    growth = _MORE_PER_PLAYER if per_player and not ranges else 0
     clocks = {name: int(clock.direction) for name, clock in reference_variant(scenario).unplanned().clocks.items()}
-    for entry, allowed in (_named(scenario, tree, ranges) if ranges else _costs(scenario, tree)).items():
+    for entry, given in (_named(scenario, tree, ranges) if ranges else _costs(scenario, tree)).items():
+        allowed = _usual_range(paths.value_at(tree, entry)) if given is None else given
+        growth = _MORE_PER_PLAYER if per_player and given is None else 0
         is_list = per_player and isinstance(entry[-1], int) and _may_differ_by_player_count(entry[:-1])
         keys = entry[:-1] if is_list else entry
         now: Any = tuple(paths.value_at(tree, keys)) if is_list else paths.number_at(tree, keys)
@@ -160,29 +171,34 @@ def _may_differ_by_player_count(keys: Keys) -> bool:
     return keys[-1] in ("cost", "need") or (len(keys) == 2 and keys[0] == "rules" and keys[1] in _PER_PLAYER_RULES)
 
 
-def _named(scenario: Scenario, tree: dict[str, Any], ranges: Sequence[Range]) -> dict[Keys, set[int]]:
-    """Return the numbers that the ranges allow for each value. If two ranges name one value, the later one holds."""
+def _named(scenario: Scenario, tree: dict[str, Any], ranges: Sequence[Range | str]) -> dict[Keys, set[int] | None]:
+    """Return the numbers that the user allows for each value, or None for a cost that is named without a range.
+
+    If a value is named twice, the later range holds.
+    """
+    allowed = dict[Keys, set[int] | None]()
     for given in ranges:
-        if not given.relative and overrides.multiplies(tree, given.pattern):
+        if isinstance(given, Range) and not given.relative and overrides.multiplies(tree, given.pattern):
             raise InputError(f"{given.text}: tune cannot multiply (write PATH=LO..HI or PATH+=LO..HI)")
-    return {
-        paths.find(tree, path)[0]: set(given.options(now))
-        for given in ranges
-        for path, now in scenario.amounts(given.pattern).items()
-    }
+        for path, now in scenario.amounts(given if isinstance(given, str) else given.pattern).items():
+            allowed[paths.find(tree, path)[0]] = None if isinstance(given, str) else set(given.options(now))
+    return allowed
 
 
-def _costs(scenario: Scenario, tree: dict[str, Any]) -> dict[Keys, set[int]]:
-    """Return the values that a tuning may try for each action's cost, when the user has named nothing to vary.
+def _costs(scenario: Scenario, tree: dict[str, Any]) -> dict[Keys, None]:
+    """Return the paths of the costs that a tuning may change when the user has named nothing to vary, as keys.
 
     These are the costs in the user's own files, or those of the built-in cards if the user's files have none.
     """
     costs = [(*action.keys, "cost") for action in survey.actions(scenario.content) if action.keys[0] != "modes"]
-    entries = [entry for keys in places.prefer_own(scenario.provenance, costs) for entry in paths.entries(tree, keys)]
     return {
-        entry: set(range(max(now - _MOST_DOWN, min(now, 1)), max(min(now + _MOST_UP, _HIGHEST_COST), now) + 1))
-        for entry, now in ((entry, paths.value_at(tree, entry)) for entry in entries)
+        entry: None for keys in places.prefer_own(scenario.provenance, costs) for entry in paths.entries(tree, keys)
     }
+
+
+def _usual_range(cost: Any) -> set[int]:
+    """Return the numbers that a tuning may try for a cost, if the user has given no range for it."""
+    return set(range(max(cost - _MOST_DOWN, min(cost, 1)), max(min(cost + _MOST_UP, _HIGHEST_COST), cost) + 1))
 
 
 def _matching(option: str, patterns: str, values: Iterable[Keys], tree: dict[str, Any]) -> list[Keys]:

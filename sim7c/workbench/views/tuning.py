@@ -95,7 +95,7 @@ class TuningPanel(Component):
             self.workspace.draft.edits,
             goal=tuple(goals),
             budget=whole_number(self._seconds),
-            vary=tuple(cost.range_to_try(path, players) for path, cost in free.items()),
+            vary=tuple(cost.path_for(path, players) for path, cost in free.items()),
             per_player=True,
         )
         self._message.show_text("")
