@@ -12,7 +12,7 @@ from sim7c.content.scenario import Scenario, ScenarioLike
 from sim7c.content.values import value_rows
 from sim7c.errors import InputError, unknown
 from sim7c.report import DATA, Document, Element, Paragraph, Result, TextTable, data_frame
-from sim7c.report.geography import map_rows
+from sim7c.report.geography import map_rows, steps_along
 from sim7c.runner import texts
 from sim7c.words import counted, value_text
 
@@ -48,6 +48,22 @@ class Catalogue(Result):
     def to_dict(self) -> dict[str, Any]:
         """Return the data that the command prints with `--json`."""
         return dict(self.rows)
+
+    def steps_along(self, terrains: Sequence[str]) -> list[tuple[str, str]]:
+        """Work out which cards to join with a line, to draw a party's path on the scenario's map.
+
+        Args:
+            terrains: The numbers of the terrains that the party explores, in order. Other entries are ignored, so this
+                may be the `route` of a row of `ways`.
+
+        Returns:
+            Pairs of the numbers of neighbouring cards. They include any obstacles that lie between the terrains.
+
+        Example:
+            >>> sim7c.catalogue("first-island", topics="map").steps_along(["010", "009"])
+            [('010', '009')]
+        """
+        return list(steps_along(self._scenario, terrains))
 
     def _document(self) -> Document:
         has_stand_ins = any(row.get("stand_in") for rows in self.rows.values() for row in rows)

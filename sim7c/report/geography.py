@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, product
+from itertools import count, pairwise, product
 from typing import Any
 
 from sim7c.content import survey
@@ -106,17 +106,19 @@ def forks(scenario: Scenario, wanted: set[str]) -> dict[str, list[tuple[str, str
 
 
 def steps_along(scenario: Scenario, path: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Yield the numbers of two cards for each step of a path that lists terrains in the order of exploring them.
+    """Yield the numbers of two neighbouring cards for each step of a path that lists terrains as they are explored.
 
-    A terrain is entered from its most recently explored neighbour, which may lie beyond an obstacle. One that has no
-    explored neighbour is reached by some action, and gets no step.
+    A terrain is entered from its most recently explored neighbour. If that lies beyond an obstacle, there are two
+    steps. A terrain with no explored neighbour is reached by some action, and gets no step.
     """
     sites, explored = sites_of(scenario), dict[str, int]()
-    for turn, number in enumerate(dict.fromkeys(path)):
+    for turn, number in enumerate(number for number in dict.fromkeys(path) if number in sites):
         links = sites[number].links
-        beyond = (far for near in links if sites[near].obstacle for far in sites[near].links)
-        if origins := [other for other in (*links, *beyond) if other in explored]:
-            yield max(origins, key=explored.__getitem__), number
+        obstacles_from = {far: [near] for near in links if sites[near].obstacle for far in sites[near].links}
+        obstacles_from |= {near: [] for near in links}
+        if origins := obstacles_from.keys() & explored.keys():
+            origin = max(origins, key=explored.__getitem__)
+            yield from pairwise([origin, *obstacles_from[origin], number])
         explored[number] = turn
 
 

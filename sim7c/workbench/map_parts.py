@@ -1,10 +1,9 @@
-"""Chooses the parts of a map to display, labels them, and traces the party's route over them.
+"""Chooses the parts of a map to display, and labels them.
 
 A part is a set of terrains that arrows connect.
 """
 
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections.abc import Collection
 from typing import NamedTuple
 
 import sim7c
@@ -43,23 +42,6 @@ def drawn_map(scenario: sim7c.Scenario, sites: list[Row], visited: Collection[st
     ]
     shown = sorted((row for part in parts for row in part), key=lambda row: row["site"])
     return DrawnMap(shown or sites, labels if len(parts) > 1 else [])
-
-
-def steps_along(sites: list[Row], route: Sequence[str]) -> list[tuple[str, str]]:
-    """Return the pairs of neighbouring cards to join when drawing a route, which is a list of terrain numbers.
-
-    A route leaves out obstacles and the walk back from a side trip. So each terrain is joined to the latest terrain
-    before it that is its neighbour, or that lies beyond an obstacle.
-    """
-    places, steps = {row["site"]: row for row in sites}, []
-    for turn, there in enumerate(route := [number for number in route if number in places]):
-        ways_in = {
-            far: [near] for near in places[there]["links"] if places[near]["obstacle"] for far in places[near]["links"]
-        }
-        ways_in |= {near: [] for near in places[there]["links"]}
-        if here := next((number for number in reversed(route[:turn]) if number in ways_in), None):
-            steps += list(pairwise([here, *ways_in[here], there]))
-    return steps
 
 
 def _area_names(scenario: sim7c.Scenario, part: list[Row]) -> str:

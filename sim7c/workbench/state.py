@@ -25,6 +25,11 @@ class DraftEdit(BaseModel):
     before: str  # The original value in the scenario's files.
     after: str
 
+    @property
+    def is_amount(self) -> bool:
+        """Whether this changes only how many cards an action draws, or how many successes it needs."""
+        return self.path.endswith((".cost", ".need"))
+
 
 DraftEdits = tuple[DraftEdit, ...]
 

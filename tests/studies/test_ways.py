@@ -102,7 +102,8 @@ def test_ways_are_described_by_what_distinguishes_them():
 
 def test_the_map_joins_each_terrain_to_the_one_it_is_entered_from():
     steps = steps_along(sim7c.load(HUB), ["700", "711", "712", "714", "717", "721"])
-    assert list(steps) == [("700", "711"), ("711", "712"), ("712", "714"), ("712", "717"), ("700", "721")]
+    over_the_obstacle = [("712", "713"), ("713", "714")]
+    assert list(steps) == [("700", "711"), ("711", "712"), *over_the_obstacle, ("712", "717"), ("700", "721")]
 
 
 def test_the_page_draws_every_way(tmp_path):

@@ -5,7 +5,6 @@ import shlex
 
 import sim7c
 from sim7c.workbench.jobs import Job
-from sim7c.workbench.map_parts import steps_along
 from sim7c.workbench.widgets import _macros
 from tests.support.command import CASES, sim7c as command
 from tests.support.workbench import COVE, finished, questions_about
@@ -30,17 +29,16 @@ def test_a_curse_that_is_never_lost_lists_no_reasons_for_losing():
 
 
 def test_a_way_is_drawn_between_the_neighbours_that_it_passes():
-    sites = questions_about(CASES / "ways/fork.toml").opened.lists["map"]
+    sites = (listed := sim7c.catalogue(CASES / "ways/fork.toml", topics="map")).rows["map"]
     centres = {row["site"]: f"{40 * row['x'] + 20} {40 * row['y'] + 20}" for row in sites}
-    steps = steps_along(sites, ["803", "805", "804"])
+    steps = listed.steps_along(["803", "805", "804"])
     drawn = re.search(r'class="way" d="(.*?)"', str(_macros()["terrain_map"](sites, {}, "", [], steps)))
     assert drawn[1] == f"M{centres['803']}L{centres['805']}M{centres['803']}L{centres['804']}"
 
 
 def test_a_way_is_drawn_across_an_obstacle():
-    links = {"010": ["011"], "011": ["010", "012"], "012": ["011"]}
-    sites = [{"site": site, "links": links[site], "obstacle": site == "011"} for site in links]
-    assert steps_along(sites, ["010", "012", "999"]) == [("010", "011"), ("011", "012")]
+    listed = sim7c.catalogue(CASES / "ways/fork.toml", topics="map", overrides=["cards.dunes.kind=obstacle"])
+    assert listed.steps_along(["801", "814", "beacon.pray", "999"]) == [("801", "813"), ("813", "814")]
 
 
 def test_the_price_list_shows_rough_rows_of_the_user_s_cards_before_its_study_begins():

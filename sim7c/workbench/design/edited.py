@@ -59,12 +59,17 @@ class EditedScenario:
     @property
     def only_amounts_differ(self) -> bool:
         """Whether the edits change only how many cards actions draw and how many successes they need."""
-        return all(edit.path.endswith((".cost", ".need")) for edit in self.edits)
+        return all(edit.is_amount for edit in self.edits)
 
     @cached_property
+    def catalogue(self) -> sim7c.Catalogue:
+        """The result of `sim7c.catalogue` for the topics modes, goals, map, cards and actions."""
+        return sim7c.catalogue(self.scenario, topics=LIST_TOPICS)
+
+    @property
     def lists(self) -> dict[str, list[dict[str, Any]]]:
         """The tables from `sim7c.catalogue`, by topic: modes, goals, map, cards and actions."""
-        return sim7c.catalogue(self.scenario, topics=LIST_TOPICS).rows
+        return self.catalogue.rows
 
     @cached_property
     def sites(self) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ from typing_extensions import override
 
 from sim7c.words import percent
 from sim7c.workbench.curves import CellFigures
-from sim7c.workbench.map_parts import drawn_map, steps_along
+from sim7c.workbench.map_parts import drawn_map
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.widgets import Fragment, ToggleButtons, box, select
 
@@ -54,7 +54,8 @@ class ShadedMap(Component):
         if visits and not most:
             key = [(f"{self._shade}-0", "visited, and no game is lost")]
         key.append(("unvisited", "never visited"))
-        self._map.show("terrain_map", sites, looks, self.picked, key, steps_along(sites, self.route), labels)
+        steps = edited.catalogue.steps_along(self.route)
+        self._map.show("terrain_map", sites, looks, self.picked, key, steps, labels)
 
     def _shading(self, visit: Mapping[str, Any], most: float) -> tuple[str, str]:
         """Return the CSS class that shades a terrain, and the text of its tooltip."""
