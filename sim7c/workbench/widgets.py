@@ -16,6 +16,8 @@ from sim7c.workbench.charts import ChartOptions
 
 Handler = Callable[..., Any]
 
+_STAYS_OPEN = "This stays open, so that nothing you entered is lost. Close it with one of the buttons at its foot."
+
 
 @cache
 def _macros() -> Any:
@@ -52,7 +54,8 @@ class Fragment(ui.element, component="assets/fragment.js"):
         """Render the named macro with these arguments. If nothing has changed, nothing is sent to the browser."""
         if (macro, arguments) != self._shown:
             self._shown = macro, arguments
-            self.props["content"] = str(_macros()[macro](*arguments)).strip()
+            if (content := str(_macros()[macro](*arguments)).strip()) != self.props["content"]:
+                self.props["content"] = content
 
     def show_text(self, text: str, tone: str = "") -> None:
         """Show a paragraph of text, or nothing if it is empty. `tone` is `note`, `warning`, `error` or `good`."""
@@ -188,10 +191,34 @@ def select(label: str, options: Mapping[Any, str], value: Any = None, **settings
 def dialog(title: str, classes: str = "") -> Iterator[ui.dialog]:
     """Open a dialog that is deleted when it closes. Elements made in the `with` block go inside it.
 
-    Once anything has been typed in it, only its own buttons close it, and not Esc or a click beside it.
+    Once anything has been typed in it, only its own buttons close it; see `guard_input`.
     """
     with ui.context.client.content, ui.dialog(value=True) as element, box(f"dialog {classes}") as frame, panel(title):
-        frame.on("input", lambda: element.props("persistent"), [], throttle=1)
+        frame.on("input", lambda: guard_input(element), [], throttle=1)
         element.props["aria-label"] = title
+        element.on("shake", lambda: ui.notify(_STAYS_OPEN, position="top"), [])
         element.on("hide", element.delete)
         yield element
+
+
+def guard_input(element: ui.dialog) -> None:
+    """Keep the user from losing what they have entered in a dialog by accident.
+
+    Esc or a click beside the dialog then only says how to close it, and the browser asks before it leaves the page.
+    """
+    element.props("persistent").classes("has-input")
+
+
+def confirm(question: str, consequence: str, label: str, action: Callable[[], None]) -> None:
+    """Open a dialog that asks a question, and call `action` if the user presses the button with this `label`."""
+
+    def agree() -> None:
+        if element.value:  # A double click must not do it twice.
+            element.close()
+            action()
+
+    with dialog(question) as element:
+        text(consequence)
+        with box("row end"):
+            button("Cancel", element.close)
+            button(label, agree, main=True)

@@ -27,6 +27,8 @@ export default {
       this.lost ||= this.unanswered > 0;
       this.unanswered = 0;
     });
+    // Leaving the page would lose what was entered in a dialog, so make the browser ask first.
+    addEventListener("beforeunload", (event) => document.querySelector(".has-input") && event.preventDefault());
     this.showOrHide();
   },
   updated() {

@@ -25,7 +25,7 @@ from sim7c.workbench.design.card_fields import (
 from sim7c.workbench.design.drafting import with_defaults
 from sim7c.workbench.design.model import FIRST_OTHER_NUMBER, MAP_KINDS, CurseDesign, Entry, free_id
 from sim7c.workbench.views.card_controls import Faults, FieldGroup
-from sim7c.workbench.widgets import Fragment, box, button, dialog, text
+from sim7c.workbench.widgets import Fragment, box, button, dialog, guard_input, text
 from sim7c.workbench.workspace import TabWorkspace
 
 _SECONDS_BEFORE_CHECKING = 0.3
@@ -118,7 +118,7 @@ class CardEditor:
         return read_card(self._fields.typed(), [fields.typed() for fields in self._actions], self._original)
 
     def _changed(self) -> None:
-        self._dialog.props("persistent")
+        guard_input(self._dialog)
         self._draw()
         if self._check_task:
             self._check_task.cancel()

@@ -12,7 +12,7 @@ from sim7c.workbench.design.card_fields import cause_of
 from sim7c.workbench.design.drafting import dotted
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.views.saving import SaveDialog
-from sim7c.workbench.widgets import Fragment, box, button, dialog, icon_button, panel, text, text_field
+from sim7c.workbench.widgets import Fragment, box, button, confirm, icon_button, panel, text, text_field
 
 _MAX_VERSIONS = 12
 _NAME_LENGTH = 60
@@ -134,10 +134,6 @@ class ChangesPanel(Component):
         def delete() -> None:
             self.workspace.draft.versions.pop(name, None)
             self.workspace.changed()
-            question.close()
 
-        with dialog("Delete this version?") as question:
-            text(f'The version "{name}" cannot be brought back with Undo.')
-            with box("row end"):
-                button("Cancel", question.close)
-                button("Delete the version", delete, main=True)
+        consequence = f'The version "{name}" cannot be brought back with Undo.'
+        confirm("Delete this version?", consequence, "Delete the version", delete)

@@ -12,7 +12,7 @@ from sim7c.workbench.views import table_questions
 from sim7c.workbench.views.base import View, ViewContext
 from sim7c.workbench.views.table_answers import AnswerBox, FoldedDownloads, QuestionDialog
 from sim7c.workbench.views.table_entry import EntryDialog
-from sim7c.workbench.views.table_setup import SetupPanel
+from sim7c.workbench.views.table_setup import SetupPanel, changing_game
 from sim7c.workbench.widgets import Fragment, box, button, dialog, panel
 
 # Tapping one of an item's buttons counts up to this number, and then starts again at 0.
@@ -167,16 +167,9 @@ class TableView(View):
             self._record(move)
 
     def _undo(self) -> None:
-        table = self._table.model_copy(deep=True)
-        table.undo()
-        try:
-            tracking.cards_now(table)
-        except sim7c.InputError:
-            self._error.show_text("Those cards do not fit this deck. Change the set-up back first.", "error")
-        else:
-            self._error.show_text("")
-            self.workspace.state.table = table
-            self.workspace.changed()
+        refusal = "Those cards do not fit this deck. Change the set-up back first."
+        with changing_game(self.workspace, self._error, refusal) as table:
+            table.undo()
 
     def _record(self, move: str) -> None:
         try:

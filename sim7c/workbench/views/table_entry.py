@@ -5,7 +5,7 @@ from collections import Counter
 import sim7c
 from sim7c.words import counted
 from sim7c.workbench import tracking
-from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, dialog, text, text_field
+from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, dialog, guard_input, text, text_field
 from sim7c.workbench.workspace import TabWorkspace
 
 PLAYER_COUNTS = {count: str(count) for count in range(1, 5)}
@@ -22,7 +22,7 @@ class EntryDialog:
         self._workspace, table = workspace, workspace.state.table
         self._table, now = table.model_copy(update={"cards": tracking.recounted(table)}), tracking.cards_now(table)
         with dialog("Count your cards") as self._dialog:
-            self._dialog.props("persistent")
+            guard_input(self._dialog)
             expected = "" if now.certain else f" By the record, the pile has {counted(now.pile_size, 'card')}."
             text(f"Count the discard pile, and the cards in hands and items. The deck is the rest.{expected}", "note")
             self._players = ToggleButtons("Number of players", self._set_players)

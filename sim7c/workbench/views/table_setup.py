@@ -1,21 +1,43 @@
 """The set-up of a real game: its players, mode and curses, and how closely its cards are tracked."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import tomlkit
 from nicegui import ui
 
 import sim7c
 from sim7c.workbench import tracking
-from sim7c.workbench.state import TrackedCards
+from sim7c.workbench.state import TrackedCards, TrackedGame
 from sim7c.workbench.views import table_questions
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.views.table_entry import PLAYER_COUNTS, EntryDialog
-from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, dialog, panel, text
+from sim7c.workbench.widgets import Fragment, ToggleButtons, box, button, confirm, panel
+from sim7c.workbench.workspace import TabWorkspace
 
 _MODES = {"normal": "Normal", "easy": "Easy", "prodigy": "Prodigy", "easy+prodigy": "Both"}
 _CURSE_COUNTS = {count: str(count) for count in range(1, 8)}
 _TRACKING = {"full": "Tap every card", "light": "Only count the deck"}
 _CARD_777 = {"unused": "Not used yet", "used": "Used"}
 _RECORD_HANDS = "The cards in hands and items now count as discarded. Take them from the pile under Other moves."
+
+
+@contextmanager
+def changing_game(workspace: TabWorkspace, message: Fragment, refusal: str) -> Iterator[TrackedGame]:
+    """Yield a copy of the record of the real game, and save the copy after the `with` block has changed it.
+
+    If the recorded cards then no longer fit the deck, nothing is saved, and `message` shows the text `refusal`.
+    """
+    table = workspace.state.table.model_copy(deep=True)
+    try:
+        yield table
+        tracking.cards_now(table)
+    except sim7c.InputError:
+        message.show_text(refusal, "error")
+    else:
+        message.show_text("")
+        workspace.state.table = table
+        workspace.changed()
 
 
 class SetupPanel(Component):
@@ -63,19 +85,13 @@ class SetupPanel(Component):
 
     def _set(self, name: str, value: object) -> None:
         before = self.workspace.state.table
-        table = before.model_copy(update={name: value})
-        try:
+        refusal = "That deck does not fit the cards that you entered. Start a new game first."
+        with changing_game(self.workspace, self._error, refusal) as table:
+            setattr(table, name, value)
             if before.is_light:
                 uncounted = TrackedCards(extra=before.cards.extra, removed=before.cards.removed)
                 added = tracking.all_cards(table, uncounted).total() - tracking.all_cards(before).total()
                 table.cards = tracking.counted_only(table, left=tracking.cards_now(before).deck_size + added)
-            tracking.cards_now(table)
-        except sim7c.InputError:
-            self._error.show_text("That deck does not fit the cards that you entered. Start a new game first.", "error")
-        else:
-            self._error.show_text("")
-            self.workspace.state.table = table
-            self.workspace.changed()
 
     def _set_tracking(self, choice: str) -> None:
         table = self.workspace.state.table
@@ -97,14 +113,10 @@ class SetupPanel(Component):
             table.commit(TrackedCards(left=full_deck if table.is_light else None))
             table.card_777_used = False
             table_questions.end_action(table)
-            element.close()
             self.workspace.changed()
 
-        with dialog("Start a new game?") as element:
-            text("Every card goes back into the deck, and the record of this game is cleared.")
-            with box("row end"):
-                button("Cancel", element.close)
-                button("Start a new game", start, main=True)
+        consequence = "Every card goes back into the deck, and the record of this game is cleared."
+        confirm("Start a new game?", consequence, "Start a new game", start)
 
     def _download(self) -> None:
         keys = {"format": 1} | tracking.table_keys(self.workspace.state.table)

@@ -127,6 +127,8 @@ def test_an_old_tab_opens_a_real_card_is_entered_and_the_edits_are_saved(serve, 
         tab.press("Done")
         expect(tab.part("card error")).to_contain_text('Unknown effect "tkae"')
         tab.page.keyboard.press("Escape")  # This must not throw away what was typed.
+        expect(tab.page.get_by_role("alert").filter(has_text="nothing you entered is lost")).to_be_visible()
+        assert not tab.page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
         success.get_by_role("textbox").first.fill("take 002")
         expect(tab.part("card")).to_contain_text("Take card 002 (Fish). Take card 002 (Fish). Banish this card")
         tab.press("Done")
