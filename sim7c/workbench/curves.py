@@ -3,7 +3,7 @@
 The conversion runs on a job's thread, so that it does not block the server's event loop.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import sim7c
@@ -59,31 +59,36 @@ class CellFigures:
 
     rate: Row
     curve: SurvivalCurve
-    stages: list[Row]
-    visits: dict[str, Row]  # For each terrain's number, how often parties visit it and how often they lose there.
-    examples: list[Row]
-    # For each counter with a deadline, its mean value after each number of actions. Counters whose mean changes by less
-    # than 1 are left out.
-    clocks: dict[str, list[float]]
     way: ChosenWay
     caveat: str
+    stages: list[Row] = field(default_factory=list)
+    # For each terrain's number, how often parties visit it and how often they lose there.
+    visits: dict[str, Row] = field(default_factory=dict)
+    examples: list[Row] = field(default_factory=list)
+    # For each counter with a deadline, its mean value after each number of actions. Counters whose mean changes by less
+    # than 1 are left out.
+    clocks: dict[str, list[float]] = field(default_factory=dict)
+
+    @classmethod
+    def without_tables(cls, result: sim7c.RunResult) -> "CellFigures":
+        """Extract the win rate and the survival curve from a run. This is quicker than `of`, which adds the rest."""
+        data, (played,) = result.to_dict(), result.played_ways
+        way = ChosenWay((played["players"], played["mode"], played["agent"]), played["routes"], played["avoid"])
+        return cls(data["cells"][0], _curve(result.survival), way, result.stand_ins.caveat)
 
     @classmethod
     def of(cls, result: sim7c.RunResult) -> "CellFigures":
-        """Extract the statistics from the result of a run, which may still be in progress."""
+        """Extract all the statistics from the result of a run, which may still be in progress."""
         rows: dict[str, Any] = {name: result.tables[name].to_dict("records") for name in _ROW_TABLES}
-        rate, (way,) = result.to_dict()["cells"][0], result.played_ways
-        clocks = result.tables["clocks"]
-        counters = clocks[clocks["games"] >= _ENOUGH_FOR_A_MEAN * rate["games"]].groupby("counter", sort=False)["mean"]
-        return cls(
-            rate=rate,
-            curve=_curve(result.survival),
+        figures, clocks = cls.without_tables(result), result.tables["clocks"]
+        enough = clocks["games"] >= _ENOUGH_FOR_A_MEAN * figures.rate["games"]
+        counters = clocks[enough].groupby("counter", sort=False)["mean"]
+        return replace(
+            figures,
             stages=rows["stages"],
             visits={row["site"]: row for row in rows["visits"]},
             examples=rows["examples"],
             clocks={str(name): means.tolist() for name, means in counters if means.max() - means.min() >= 1},
-            way=ChosenWay((way["players"], way["mode"], way["agent"]), way["routes"], way["avoid"]),
-            caveat=result.stand_ins.caveat,
         )
 
 

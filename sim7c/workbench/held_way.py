@@ -37,8 +37,11 @@ class HeldWay:
         self._earlier: Job | None = None  # The run that had finished before the last change.
         self._asked: JobSpec | None = None
 
-    def provisional_specs(self, questions: "Questions", edits: DraftEdits) -> list[JobSpec]:
-        """Return a job that quickly plays the edits on the party's earlier route, or none if that is no faster."""
+    def provisional_specs(self, questions: "Questions", edits: DraftEdits, *, rough: bool = False) -> list[JobSpec]:
+        """Return the jobs that play the edits with the party's earlier goals and path, or none if that is no faster.
+
+        With `rough`, they begin with a very short job that gives only a win rate and a survival curve.
+        """
         if self._asked and (found := self._jobs.cached(self._asked)) and found.succeeded:
             self._latest = found
         spec = questions.cell(edits)
@@ -47,12 +50,13 @@ class HeldWay:
         known, earlier = (job := self._jobs.cached(spec)) and job.succeeded, self._earlier
         if known or not earlier or earlier.spec.inputs == spec.inputs:
             return []
-        return [questions.cell_on_way_of(earlier, edits)]
+        full = questions.cell_on_way_of(earlier, edits)
+        return [questions.first_curve(earlier, edits), full] if rough else [full]
 
     def live_cell(self, provisional: list[Job], cell: Job) -> LiveCell:
         """Return the full run's results once it has as many games as the quick preview, or else the preview's."""
-        early: CellFigures | None = provisional[0].data if provisional and not cell.finished else None
-        if early and not (cell.data and cell.data.rate["games"] >= early.rate["games"]):
+        early: CellFigures | None = next((job.data for job in reversed(provisional) if job.data), None)
+        if early and not cell.finished and not (cell.data and cell.data.rate["games"] >= early.rate["games"]):
             return LiveCell(early, True, _PROVISIONAL)
         note = describe_change(self._earlier.data.way, cell.data.way) if self._earlier and cell.data else ""
         return LiveCell(cell.data, False, note)
@@ -79,6 +83,16 @@ def wins_more_on_earlier_way(now: CellFigures, before: CellFigures, comparison: 
     if now.way.routes == before.way.routes or comparison.get("replanned") or comparison.get("win_rate_after") is None:
         return False
     return bool(comparison["win_rate_after"] - now.rate["win_rate"] > now.rate["high"] - now.rate["low"])
+
+
+def wins_more_after_adapting(now: CellFigures, comparison: Row) -> bool:
+    """Return whether a run of an edited curse (`now`) is clearly won more often than its comparison says.
+
+    `comparison` is the row of `sim7c.compare`, whose party plays by the plan that it made for the unedited curse. In a
+    run it plans for the edited one, which can matter after a large edit.
+    """
+    compared = comparison.get("win_rate_after")
+    return compared is not None and bool(now.rate["win_rate"] - compared > now.rate["high"] - now.rate["low"])
 
 
 def _listed(terrains: list[str]) -> str:

@@ -1,6 +1,7 @@
 """The workbench's single web page: its header, the selected view, and the loops that keep both up to date."""
 
 import asyncio
+import time
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -35,8 +36,8 @@ _VIEWS: dict[str, type[View]] = {
 }
 # The main style sheet comes first, so that those of the views can override it.
 _STYLE_SHEETS = dict.fromkeys(["workbench.css", *sorted(sheet.name for sheet in ASSETS.glob("*.css"))])
-_THEMES = {"auto": None, "light": False, "dark": True}
-_SECONDS_BETWEEN_FRAMES = 0.04
+# The argument of Quasar's `Dark.set` for each theme, as JavaScript.
+_THEMES = {"auto": "'auto'", "light": "false", "dark": "true"}
 # How often to check for changed files, and to update the notice about compiling.
 _SECONDS_BETWEEN_CHECKS = 0.7
 _SECONDS_TO_CONNECT = 60
@@ -90,7 +91,6 @@ class WorkbenchPage:
         self._workspace, self._engine = workspace, engine
         self._context = ViewContext(workspace, tabs, access, self.go)
         self._redraw_needed = asyncio.Event()
-        self._dark = ui.dark_mode(_THEMES[workspace.state.theme])
         with box("top", "header"):
             self._navigation = Fragment(self.go)
             self._theme_button = icon_button("Change the theme", "contrast", self._next_theme)
@@ -100,6 +100,7 @@ class WorkbenchPage:
             self._body = box("view")
         ui.skip_link("Skip to the content", target=main)
         ConnectionNotice()
+        self._apply_theme()
         self._addressed = workspace.state.view  # The view that the browser's address bar names.
         ui.navigate.history.replace(f"/?view={self._addressed}")  # This also removes the token from the address bar.
         ui.on("address", self._follow_address)
@@ -134,11 +135,13 @@ class WorkbenchPage:
         while True:
             await self._redraw_needed.wait()
             self._redraw_needed.clear()
+            start = time.thread_time()
             try:
                 self._refresh()
             except Exception as error:  # An error in one redraw must not stop all later redraws.
                 app.handle_exception(error)
-            await asyncio.sleep(_SECONDS_BETWEEN_FRAMES)
+            # Pause for as long as the redraw took, so that redrawing never uses more than half of the server's time.
+            await asyncio.sleep(time.thread_time() - start)
 
     async def _watch(self) -> None:
         workspace, was_compiling = self._workspace, False
@@ -225,6 +228,11 @@ class WorkbenchPage:
     def _next_theme(self) -> None:
         state = self._workspace.state
         state.theme = "dark" if state.theme == "auto" else "light" if state.theme == "dark" else "auto"
-        self._dark.value = _THEMES[state.theme]
-        self._theme_button.props["title"] = f"Theme: {'as the system has it' if state.theme == 'auto' else state.theme}"
+        self._apply_theme()
         self._workspace.changed()
+
+    def _apply_theme(self) -> None:
+        theme = self._workspace.state.theme
+        # `ui.dark_mode` would set the theme again after every update, and the browser would restyle the whole page.
+        ui.run_javascript(f"Quasar.Dark.set({_THEMES[theme]})")
+        self._theme_button.props["title"] = f"Theme: {'as the system has it' if theme == 'auto' else theme}"

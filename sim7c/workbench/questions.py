@@ -18,6 +18,7 @@ from sim7c.workbench.workspace import LoadedScenario
 _FLAGS = {"overrides": "set", "reductions": "reduction", "tiers": "tier", "steps": "step", "used_on": "for"}
 CHOOSING_THE_WAY = "finding the party's best way over the map"
 _MAX_GAMES_FOR_PRICES = 4000
+_GAMES_FOR_A_FIRST_CURVE, _SECONDS_TO_DRAW = 128, 0.08
 # The limits on the games per handicap level when `explain` or the report searches for the handicap that gives a 50% win
 # rate. Within these limits, they play a quarter of the requested games.
 _MIN_GAMES_FOR_MARGIN, _MAX_GAMES_FOR_MARGIN = 100, 2500
@@ -76,13 +77,31 @@ class Questions:
         return replace(spec, inputs=content, to_display=CellFigures.of, preparing=CHOOSING_THE_WAY)
 
     def cell_on_way_of(self, earlier: Job, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that plays the edited curse on the route taken in the job `earlier`."""
+        """Return a job specification that plays the edited curse with the same goals and path as the job `earlier`."""
         options, run = self._options(edits), earlier.result
 
         def work(job: Job) -> sim7c.RunResult:
             return sim7c.run(self.opened.scenario, way_from=run, **options, progress=job.report, cancel=job.cancel)
 
         return JobSpec((self.inputs(edits), earlier.spec.key), "Provisional figures", work, to_display=CellFigures.of)
+
+    def first_curve(self, earlier: Job, edits: DraftEdits) -> JobSpec:
+        """Return a job specification that gives a rough survival curve for the edited curse as soon as possible.
+
+        It plays the first few games of `cell_on_way_of`. It then idles for a moment, so that the jobs behind it in its
+        queue leave the processor to the browser while that draws the curve.
+        """
+        options, run = self._options(edits, games=_GAMES_FOR_A_FIRST_CURVE), earlier.result
+
+        def work(job: Job) -> CellFigures:
+            played = sim7c.run(self.opened.scenario, way_from=run, **options, cancel=job.cancel)
+            job.data = figures = CellFigures.without_tables(played)
+            job.notify()
+            job.cancel.wait(_SECONDS_TO_DRAW)
+            return figures
+
+        key = self.inputs(edits), earlier.spec.key, "first curve"
+        return JobSpec(key, "First games", work, to_display=lambda figures: figures)
 
     def grid(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that plays every combination of the chosen player counts and modes."""

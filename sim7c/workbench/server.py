@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -13,6 +14,9 @@ from sim7c.workbench.store import TabStore
 
 # A browser that reconnects within this time, such as a phone that slept briefly, does not have to reload the page.
 _RECONNECT_SECONDS = 30
+# How long a thread that runs Python code may keep the others waiting. Answering an edit takes dozens of switches
+# between threads, and each would wait for Python's usual 5 ms while a study is being prepared.
+_SWITCH_SECONDS = 0.001
 
 
 class Server:
@@ -48,6 +52,7 @@ class Server:
         from sim7c.workbench.tabs import Tabs
 
         memory.keep_the_heap_small()
+        sys.setswitchinterval(_SWITCH_SECONDS)
         tabs = Tabs(self._store, self.folder, self._source)
         page.register(tabs, self.access)
         app = FastAPI(openapi_url=None)

@@ -3,7 +3,7 @@
 import pytest
 
 import sim7c
-from sim7c.workbench.held_way import HeldWay, wins_more_on_earlier_way
+from sim7c.workbench.held_way import HeldWay, wins_more_after_adapting, wins_more_on_earlier_way
 from sim7c.workbench.jobs import Job
 from sim7c.workbench.state import with_edits
 from sim7c.workbench.steering import pinning
@@ -25,9 +25,12 @@ def test_provisional_figures_keep_the_old_way_and_the_true_run_replaces_them(que
     assert held.provisional_specs(questions, ()) == []
     assert "803" in jobs.wait_for(*jobs.schedule("live", [questions.cell(())])).data.way.terrains
 
-    (early,) = map(finished, held.provisional_specs(questions, FLOODED_MEADOW))
+    first, early = map(finished, held.provisional_specs(questions, FLOODED_MEADOW, rough=True))
     spec = questions.cell(FLOODED_MEADOW)
-    live = held.live_cell([early], Job(spec, lambda: None))
+    rough = held.live_cell([first, Job(early.spec, lambda: None)], Job(spec, lambda: None))
+    assert rough.provisional and rough.figures.rate["games"] < 200 and rough.figures.way == early.data.way
+    assert rough.figures.curve.survival[-1] == rough.figures.rate["win_rate"]
+    live = held.live_cell([first, early], Job(spec, lambda: None))
     assert live.provisional and live.note.startswith("Provisional")
     assert live.figures.visits["802"]["visited"] > 0.9 and live.figures.visits["811"]["visited"] == 0
 
@@ -46,6 +49,12 @@ def test_a_new_way_that_wins_less_is_noticed_and_the_earlier_one_can_be_pinned(q
     assert not wins_more_on_earlier_way(now, before, {"win_rate_after": now.rate["high"]})
     pins = pinning(vars(before.way) | {"description": ""}, questions.opened.scenario)
     assert finished(questions.cell(with_edits(by_the_bog, pins))).data.curve == before.curve
+
+
+def test_a_run_that_clearly_wins_more_than_its_comparison_is_noticed(questions):
+    now = finished(questions.cell((edit("rules.strain", 0, 150),))).data
+    assert wins_more_after_adapting(now, {"win_rate_after": now.rate["win_rate"] - 0.2})
+    assert not any(wins_more_after_adapting(now, {"win_rate_after": rate}) for rate in (None, now.rate["low"], 1))
 
 
 def test_a_run_on_an_earlier_way_searches_for_none(monkeypatch, tmp_path):

@@ -55,13 +55,17 @@ class EditView(View):
         results = self._results
         results.refresh()
         self._headline.show("edit_headline", self.workspace.edited.unfinished, results.win_rate, results.is_current)
+        self._changes.differences = results.version_differences
+        self._party.refresh()
+        self._changes.refresh()
+        if results.awaits_first_curve:
+            return
         self._map.estimates = self._grid.estimates = results.estimates
         self._map.estimate_note = results.estimate_note
         self._estimate_note.show_text(results.estimate_note, "note")
-        self._changes.differences = results.version_differences
         self._downloads.jobs, self._downloads.titles = results.jobs, results.job_titles
         self._list_cards()
-        for part in (self._party, self._map, self._grid, self._changes, self._downloads):
+        for part in (self._map, self._grid, self._downloads):
             part.refresh()
 
     def _list_cards(self) -> None:

@@ -10,7 +10,7 @@ from sim7c.workbench.curves import CellFigures, ChosenWay
 from sim7c.workbench.design.board import Estimates
 from sim7c.workbench.design.edited import EditedScenario
 from sim7c.workbench.design.lacks import is_unfinished
-from sim7c.workbench.held_way import HeldWay, wins_more_on_earlier_way
+from sim7c.workbench.held_way import HeldWay, wins_more_after_adapting, wins_more_on_earlier_way
 from sim7c.workbench.jobs import Job, JobSpec
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.views.card_editor import CardEditor
@@ -29,6 +29,8 @@ class EditResults(Component):
     Attributes:
         win_rate: The latest win rate, or None if there is none yet.
         is_current: Whether that win rate belongs to the present edits.
+        awaits_first_curve: Whether the last edit changed only numbers, and its first curve is still on its way to the
+            screen. Slower parts of the page should not be redrawn until then.
         estimates: The latest estimated effect of each cost.
         estimate_note: A warning if those estimates are not for the curse as it is, or else "".
         version_differences: For each named version, its comparison with the baseline.
@@ -39,13 +41,13 @@ class EditResults(Component):
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self.win_rate: float | None = None
-        self.is_current = False
+        self.is_current = self.awaits_first_curve = False
         self.estimates: Estimates = {}
         self.estimate_note = ""
         self.version_differences: dict[str, dict[str, Any]] = {}
         self.jobs: list[Job] = []
         self.job_titles: dict[Job, str] = {}
-        self._last_played = self.workspace.edited
+        self._last_played, self._only_numbers_changed = self.workspace.edited, False
         self._difference = Fragment(name="difference")
         self._spare = Fragment(name="spare")
         self._lacks = Fragment(lambda card_id: CardEditor(self.workspace, card_id), name="lacks")
@@ -62,7 +64,7 @@ class EditResults(Component):
     def refresh(self) -> None:
         edited = self.workspace.edited
         review = JobSpec((edited, "lacks"), "Checks", lambda job: edited.lacks, to_display=lambda lacks: lacks)
-        self._curves.visible = not edited.unfinished
+        self._curves.visible, self.awaits_first_curve = not edited.unfinished, False
         if edited.unfinished:
             (reviewed,) = self.workspace.jobs.schedule("live", [review])
             self.win_rate, self.estimates, self.jobs, self.version_differences = None, {}, [], {}
@@ -80,10 +82,7 @@ class EditResults(Component):
         """Schedule the games and show their results so far. Return the job for `review`, which is scheduled too."""
         questions, draft = self.questions, self.workspace.draft
         edits, baseline = draft.edits, draft.baseline
-        if edited is not self._last_played and edited.outline != self._last_played.outline:
-            # Forget the party's earlier route, which does not fit this map.
-            self.workspace.held_way = HeldWay(self.workspace.jobs)
-        self._last_played = edited
+        self._notice_change(edited)
         comparable = bool(baseline) or not is_unfinished(self.opened.check)
         specs = {}
         if comparable and edits != baseline:
@@ -100,23 +99,36 @@ class EditResults(Component):
             for name, version in draft.versions.items()
             if comparable and version != baseline
         }
-        early = self.workspace.held_way.provisional_specs(questions, edits)
+        early = self.workspace.held_way.provisional_specs(questions, edits, rough=True)
         listed = [*specs.values(), *versions.values()]
         # After a change to the map the checks have been run already, so their findings can come first.
-        queue = [*early, *listed, review] if edited.only_amounts_differ else [review, *early, *listed]
+        review_last = edited.only_amounts_differ or self._only_numbers_changed
+        queue = [*early, *listed, review] if review_last else [review, *early, *listed]
         jobs = dict(zip((spec.key for spec in queue), self.workspace.jobs.schedule("live", queue), strict=True))
         named = {name: jobs[spec.key] for name, spec in specs.items()}
         self.jobs = [jobs[spec.key] for spec in listed]
         self.job_titles = {named["baseline"]: "The same before your edits"} if "baseline" in named else {}
         self.version_differences = {name: _difference(jobs[spec.key]) for name, spec in versions.items()}
         self._status.follow([*self.jobs, jobs[review.key]])
-        self._show_games(named, [jobs[spec.key] for spec in early])
+        self._show_games(named, provisional := [jobs[spec.key] for spec in early])
+        self.awaits_first_curve = self._only_numbers_changed and bool(provisional) and not provisional[0].finished
         if named["costs"].finished:
             rows = named["costs"].data["costs"] if named["costs"].succeeded else []
             self.estimates = {row["path"]: row["estimate"] for row in rows}
             handicapped = rows and rows[0]["strain"] != edited.scenario.content.rules.strain
             self.estimate_note = _AT_BREAK_EVEN if handicapped else ""
         return jobs[review.key]
+
+    def _notice_change(self, edited: EditedScenario) -> None:
+        """Record what kind of edit led to this version of the curse, if it is not the one that was last played."""
+        last, self._last_played = self._last_played, edited
+        if edited is last:
+            return
+        changed = {*edited.edits} ^ {*last.edits}
+        self._only_numbers_changed = edited.in_files is last.in_files and all(edit.is_amount for edit in changed)
+        if not self._only_numbers_changed and edited.outline != last.outline:
+            # The goals and path that the party took before may not fit the new map, so forget them.
+            self.workspace.held_way = HeldWay(self.workspace.jobs)
 
     def _show_games(self, named: dict[str, Job], provisional: list[Job]) -> None:
         live = self.workspace.held_way.live_cell(provisional, named["now"])
@@ -131,6 +143,8 @@ class EditResults(Component):
         if figures and before and wins_more_on_earlier_way(figures, before, differences[0]):
             self._earlier_way = before.way
             self._way_note.show("worse_way", figures.rate["win_rate"], differences[0]["win_rate_after"])
+        elif figures and before and wins_more_after_adapting(figures, differences[0]):
+            self._way_note.show("better_plan", figures.rate["win_rate"], differences[0]["win_rate_after"], live.note)
         else:
             self._way_note.show_text(live.note, "warning" if live.provisional else "notice")
         spare = named.get("spare")

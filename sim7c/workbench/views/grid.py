@@ -17,8 +17,8 @@ from sim7c.workbench.widgets import Fragment, ToggleButtons, box, text_field
 
 _SHEETS = {"actions": "Actions", "cards": "Cards", "rules": "Rules"}
 _MARKS = ("real", "assumed", "invented", "edited", "faulty")
-# After an edit, wait this long before rebuilding the rows, so that the simulation gets the processor first.
-_REBUILD_DELAY_SECONDS = 0.4
+# After an edit, wait this long before rebuilding the rows, which is wasted work if another edit follows at once.
+_REBUILD_DELAY_SECONDS = 0.2
 _NATURAL_SORT = "(a, b) => String(a ?? '').localeCompare(String(b ?? ''), 'en', {numeric: true})"
 
 
