@@ -41,10 +41,10 @@ class GridFigures:
 
 @dataclass(frozen=True)
 class ChosenWay:
-    """The route that one party takes: for each curse, the actions that it aims for and the terrains that it passes."""
+    """How one party goes through the curses: the actions that it aims for, and the terrains that it passes."""
 
     party: tuple[int, str, str]  # The player count, the mode and the agent.
-    routes: dict[str, list[str]]
+    routes: dict[str, list[str]]  # For each curse, its goals and terrain numbers in order, as in the key `route`.
     avoid: list[str]
 
     @property
@@ -93,7 +93,7 @@ class CellFigures:
 
 
 def terrains_on(route: list[str]) -> list[str]:
-    """Return the terrain numbers in a route, each listed once. Its other entries are goals, written `card.action`."""
+    """Return the terrain numbers in a curse's `route` list, each once, without the goals (written `card.action`)."""
     return list(dict.fromkeys(entry for entry in route if "." not in entry))
 
 

@@ -1,7 +1,7 @@
-"""Provisional results after an edit, from games in which the party keeps its earlier route through the curse.
+"""Provisional results after an edit, from games in which the party keeps its earlier way through the curse.
 
-Choosing the party's route takes a search of some seconds for each new version of the content. A run that keeps an
-earlier run's route needs no search, so its games can be shown while the search runs.
+A way is the order of the goals and the path between them. Choosing one takes a search of some seconds for each new
+version of the content. A run that keeps an earlier run's way needs no search, so it can be shown during that search.
 """
 
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _MAX_TERRAINS_NAMED = 5
 
 @dataclass(frozen=True)
 class LiveCell:
-    """The best results so far for the selected party, with an optional note about its route through the curse."""
+    """The best results so far for the selected party, with an optional note about its way over the map."""
 
     figures: CellFigures | None
     provisional: bool
@@ -29,7 +29,7 @@ class LiveCell:
 
 
 class HeldWay:
-    """Remembers a browser tab's last finished run, so that the next can reuse the party's route through the curse."""
+    """Remembers a browser tab's last finished run, so that the next can reuse the party's goals and path."""
 
     def __init__(self, jobs: JobQueues) -> None:
         self._jobs = jobs
@@ -54,7 +54,7 @@ class HeldWay:
         return [questions.first_curve(earlier, edits), full] if rough else [full]
 
     def live_cell(self, provisional: list[Job], cell: Job) -> LiveCell:
-        """Return the full run's results once it has as many games as the quick preview, or else the preview's."""
+        """Return the figures to show now: those of the `provisional` jobs, until the true run `cell` has more games."""
         early: CellFigures | None = next((job.data for job in reversed(provisional) if job.data), None)
         if early and not cell.finished and not (cell.data and cell.data.rate["games"] >= early.rate["games"]):
             return LiveCell(early, True, _PROVISIONAL)
@@ -63,7 +63,7 @@ class HeldWay:
 
 
 def describe_change(before: ChosenWay, after: ChosenWay) -> str:
-    """Return a sentence on how the party's route has changed, or "" if it is the same or belongs to another party."""
+    """Return a sentence on how a party's way over the map has changed, or "" if it has not or the party has."""
     if before.party != after.party or before.routes == after.routes:
         return ""
     added = [terrain for terrain in after.terrains if terrain not in before.terrains]
@@ -74,11 +74,14 @@ def describe_change(before: ChosenWay, after: ChosenWay) -> str:
 
 
 def wins_more_on_earlier_way(now: CellFigures, before: CellFigures, comparison: Row) -> bool:
-    """Return whether an edited curse is clearly won more often on the party's old route than on its new one.
+    """Return whether an edited curse is clearly won more often with the party's old goals and path than its new ones.
 
-    `comparison` is the row of `sim7c.compare`, which keeps the earlier route unless it finds a better one. The party's
-    new route was chosen from other games, which one standard party played, so it can be worse for the party that is
-    shown.
+    That can happen because the new way was chosen from other games, which one standard party played.
+
+    Args:
+        now: The run of the edited curse.
+        before: The run without the edits.
+        comparison: The row of `sim7c.compare`, which keeps the old way unless it finds a better one.
     """
     if now.way.routes == before.way.routes or comparison.get("replanned") or comparison.get("win_rate_after") is None:
         return False

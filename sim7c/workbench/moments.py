@@ -1,4 +1,4 @@
-"""Sums up a replayed game, and picks the moments of it that are worth a look."""
+"""Summarizes a replayed game, and picks its key moments."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ _MOST_REPEATS = 3  # The most revivals that are listed.
 
 
 class Moment(NamedTuple):
-    """The number of an action, and what makes it worth a look."""
+    """A key moment of a replayed game: the number of the action, and what happens in it."""
 
     action: int
     text: str

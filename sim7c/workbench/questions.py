@@ -72,7 +72,7 @@ class Questions:
     def cell(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that plays the selected player count and mode, for the charts and the map."""
         spec = self._spec("Win rate, survival and map", "run", self._options(edits))
-        # The search for the party's best route depends only on these inputs.
+        # Which way over the map the party chooses depends only on these inputs.
         content = self.opened, overrides_of(edits)
         return replace(spec, inputs=content, to_display=CellFigures.of, preparing=CHOOSING_THE_WAY)
 
@@ -119,7 +119,7 @@ class Questions:
         return self._spec("Estimated effects of costs", "costs", self._options(edits, games=None))
 
     def causes(self, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that finds why parties lose, and which routes they can take."""
+        """Return a job specification that finds why parties lose, and which ways over the map they can take."""
         return self._spec("Margin and causes", "explain", self._options(edits))
 
     def difference(self, edits: DraftEdits, baseline: DraftEdits, title: str = "Difference in win rate") -> JobSpec:

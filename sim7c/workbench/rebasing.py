@@ -8,12 +8,12 @@ from sim7c.workbench.state import Draft, DraftEdit, DraftEdits
 
 
 def rebase(draft: Draft, in_files: Mapping[str, str], *, files_win: bool) -> str:
-    """Fit a draft to the values that the files now have, and return a message about any edits that were removed.
+    """Update unsaved edits after the scenario's files have changed, and return a message about any removed ones.
 
     An edit is removed if its value no longer exists. The removal is one step that can be undone.
 
     Args:
-        draft: The draft to change.
+        draft: The unsaved edits and their history, which are changed in place.
         in_files: The text of each value in the files, under its dotted path.
         files_win: Whether to remove an edit also if the files' value has changed since the edit was made.
     """

@@ -54,10 +54,10 @@ def with_edits(edits: DraftEdits, more: Iterable[DraftEdit]) -> DraftEdits:
 
 
 class Draft(BaseModel):
-    """The unsaved edits to one scenario, with their undo history, a baseline to compare with, and named versions."""
+    """The unsaved edits to one scenario, with their undo history and the versions that the user has named."""
 
     edits: DraftEdits = ()
-    baseline: DraftEdits = ()
+    baseline: DraftEdits = ()  # The version that the edits are compared with. With no edits, that is the files.
     versions: dict[str, DraftEdits] = {}
     earlier: list[DraftEdits] = []
     undone: list[DraftEdits] = []

@@ -41,7 +41,7 @@ class Tabs:
             workspace.jobs.cancel_all()
 
     def unsaved_work(self, besides: TabState) -> list[SavedTab]:
-        """Return the closed tabs that have unsaved work which the state `besides` lacks, most recent first."""
+        """Return the closed tabs that have unsaved work which the asking tab (`besides`) lacks, most recent first."""
         found, seen = [], list(besides.unsaved_work.items())
         for saved in self._closed():
             if new := [item for item in saved.state.unsaved_work.items() if item not in seen]:

@@ -71,7 +71,10 @@ def all_cards(table: TrackedGame, cards: TrackedCards | None = None) -> Counter[
 
 
 def recounted(table: TrackedGame) -> TrackedCards:
-    """Return a record of the game as it is now that has no moves. Its pile is empty unless the pile is certain."""
+    """Return a fresh record of a real game, which lists where its cards are now instead of the moves so far.
+
+    The discard pile is left empty unless it is known exactly which cards are in it.
+    """
     now, in_play, at_start = cards_now(table), all_cards(table), all_cards(table, TrackedCards())
     pile = _whole_numbers(now.pile) if now.certain else {}
     return TrackedCards(pile=pile, held=held_now(table), extra=in_play - at_start, removed=at_start - in_play)
@@ -117,14 +120,14 @@ def corrections(table: TrackedGame, face: str) -> dict[str, str]:
 
     Each key holds the moves that make one correction, and its value is the label to show.
     """
-    now, ways = cards_now(table), {}
+    now, offered = cards_now(table), {}
     if now.pile.get(face):
         # The card that was really drawn when the user recorded the wrong one is unknown, so it leaves the deck unseen.
-        ways[f"left {now.deck_size - 1}, return {face}, draw {face}"] = "An earlier tap was wrong"
-        ways[f"return {face}, draw {face}"] = "It went back from the pile to the deck"
+        offered[f"left {now.deck_size - 1}, return {face}, draw {face}"] = "An earlier tap was wrong"
+        offered[f"return {face}, draw {face}"] = "It went back from the pile to the deck"
     if held_now(table)[face]:
-        ways[f"discard {face}, return {face}, draw {face}"] = "Nobody holds it any more"
-    return ways | {f"add {face}, draw {face}": "It is a new card, such as an Advanced Skill"}
+        offered[f"discard {face}, return {face}, draw {face}"] = "Nobody holds it any more"
+    return offered | {f"add {face}, draw {face}": "It is a new card, such as an Advanced Skill"}
 
 
 def in_order(faces: Iterable[str]) -> list[str]:

@@ -160,7 +160,7 @@ class TabWorkspace:
             await self._commit(with_edits(self.draft.edits, [cost_edit(self.edited.scenario, path, step)]))
 
     async def discard(self, path: str) -> None:
-        """Take back the edits at or below a path, as one undoable step. Raises InputError if others need them."""
+        """Remove the edits at or below a dotted path, as one undoable step. Raises InputError if others need them."""
         async with self._lock:
             kept = tuple(edit for edit in self.draft.edits if not f"{edit.path}.".startswith(f"{path}."))
             if self.edited.edits == self.draft.edits:
@@ -196,7 +196,8 @@ class TabWorkspace:
     async def save_in_place(self) -> Path:
         """Write the edits into the open workbook, and return the path at which its last version is kept.
 
-        Named versions are edits of that last version, so they go with it. Raises InputError if nothing was saved.
+        The versions that the user has named are edits to the old file, so they are kept with that copy of it. Raises
+        InputError if nothing was saved.
         """
         async with self._lock:
             assert self.opened

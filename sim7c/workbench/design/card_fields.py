@@ -146,13 +146,13 @@ def _faces() -> dict[str, str]:
 
 
 def typed_card(card: Entry) -> dict[str, Any]:
-    """Return what each of `CARD_FIELDS` shows for a card, by the field's key."""
+    """Return the values with which to fill the card editor's form for a card, under each field's key."""
     values = defaults("Card") | card | card.get("arrows", {})
     return {field.key: _typed(field, values.get(field.key)) for field in CARD_FIELDS}
 
 
 def typed_action(action_id: str, action: Entry) -> dict[str, Any]:
-    """Return what each of `ACTION_FIELDS` shows for an action, by the field's key."""
+    """Return the values with which to fill the card editor's form for one action, under each field's key."""
     action_type = action.get("type") or _type_of(action_id)
     shown_id = "" if action_id == _id_for(action_type) else action_id
     values = defaults("Action") | action | {"type": action_type, "id": shown_id}
@@ -173,7 +173,7 @@ class TypedCard(NamedTuple):
 
     card: Entry
     action_ids: list[str]  # The ID of each action, in the order of the editor.
-    faults: dict[tuple[str, ...], str]  # The cause of each fault, by the keys of its value within the card.
+    faults: dict[tuple[str, ...], str]  # Each error message, under the path of the faulty value in the card.
 
 
 def read_card(typed: dict[str, Any], actions: list[dict[str, Any]], original: Entry) -> TypedCard:

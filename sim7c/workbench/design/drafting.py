@@ -19,7 +19,7 @@ _KEY_NAMES = {"route": "goals", "setup": "set-up", "on_reveal": "when taken", "e
 
 
 def edits_after(edits: DraftEdits, in_files: CurseDesign, before: CurseDesign, after: CurseDesign) -> DraftEdits:
-    """Return the edits that turn the files' content into `after`.
+    """Return all the unsaved edits that are needed once an editor has changed the content from `before` to `after`.
 
     Args:
         edits: The present edits, which turn the files' content into `before`. Those of unchanged entries are kept.

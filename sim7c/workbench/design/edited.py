@@ -103,13 +103,13 @@ class EditedScenario:
 
     @cached_property
     def outline(self) -> object:
-        """A value that changes if an edit alters the map, the set of cards or actions, the start or the routes."""
+        """A value that changes with the map, which cards and actions exist, the start, `route` or `avoid`."""
         content = self.scenario.content
         cards = {name: (card.key, card.arrows, card.events, *card.actions) for name, card in content.cards.items()}
         return cards, [(curse.start, curse.route, curse.avoid) for curse in content.curses.values()]
 
     def checked(self) -> "EditedScenario":
-        """Run the checks that `unfinished` needs now, on the calling thread, and return this scenario."""
+        """Work out `unfinished` now, so that the server's event loop need not do so later, and return this object."""
         _ = self.unfinished
         return self
 

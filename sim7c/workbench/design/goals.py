@@ -16,7 +16,7 @@ _THRESHOLD = re.compile(r"\bgoals >= [0-9]+")
 
 
 def goals_of(design: CurseDesign) -> list[str]:
-    """Return the goals in order, each as `card.action`. Without a route, they are the actions that lift the curse."""
+    """Return the goals in order, each as `card.action`. If `route` lists none, they are the curse's endings."""
     return [entry for entry in design.curse["route"] if "." in entry] or list(_endings(design))
 
 
@@ -41,7 +41,7 @@ def add_goal(design: CurseDesign, number: str) -> None:
     actions = card.setdefault("actions", {})
     actions[action_id := free_id("goal", actions)] = action
     place = next((index for index, entry in enumerate(route) if entry in own_endings), len(route))
-    # Several endings are alternatives, which a route cannot list. The simulated players then work out the goals.
+    # Several endings are alternatives, which `route` cannot list. The simulated players then work out the goals.
     if route is design.curse["route"] or len(own_endings) < 2:
         design.curse["route"] = [*route[:place], f"{card_id}.{action_id}", *route[place:]]
     design.curse["avoid"] = [avoided for avoided in design.curse["avoid"] if avoided != number]
@@ -56,7 +56,7 @@ def remove_goal(design: CurseDesign, goal: str) -> None:
 
 
 def move_goal_earlier(design: CurseDesign, goal: str) -> None:
-    """Swap a goal with the one before it in the route. Terrains that the route lists are dropped, to be chosen anew."""
+    """Swap a goal with the one before it in the curse's `route`, and drop any terrains that are listed there."""
     order = goals_of(design)
     if goal in order[1:]:
         place = order.index(goal)
@@ -65,14 +65,14 @@ def move_goal_earlier(design: CurseDesign, goal: str) -> None:
 
 
 def rename_actions(design: CurseDesign, card_id: str, new_ids: Mapping[str, str]) -> None:
-    """Make the routes name a card's actions by their new IDs. `new_ids` gives those by the old IDs."""
+    """Update every `route` after a card's actions have been renamed. `new_ids` maps each old ID to the new one."""
     renamed = {f"{card_id}.{old}": f"{card_id}.{new}" for old, new in new_ids.items()}
     for way in _ways(design):
         way["route"] = [renamed.get(entry, entry) for entry in way["route"]]
 
 
 def tidy(design: CurseDesign) -> None:
-    """Drop from the routes whatever no longer exists, and make the curse need exactly the goals that are left."""
+    """Drop deleted goals and terrains from every `route` and `avoid`, and make the curse need the goals left."""
     actions = _actions(design)
     known = {*actions, *(number_of(card) for card in design.cards.values() if card["kind"] == "terrain")}
     for way in _ways(design):

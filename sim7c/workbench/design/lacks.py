@@ -1,4 +1,4 @@
-"""Says in a player's words what a curse still lacks, and what else in it deserves a look."""
+"""Says in a player's words what a curse still lacks, and which parts of it are probably mistakes."""
 
 import re
 from collections.abc import Collection, Iterator

@@ -27,7 +27,7 @@ def arrows_of(design: CurseDesign, number: str) -> dict[str, str]:
 def add_terrain(design: CurseDesign, point: Point, preferred: str = "") -> str:
     """Put a new terrain on an empty square, and return its number.
 
-    It is joined to one neighbouring terrain, whose area it shares. That is `preferred`, if it is a neighbour.
+    It is joined to one neighbouring terrain, whose area it shares: the one numbered `preferred`, if possible.
     """
     _require_empty(design, point)
     origin = _origin(design, point, preferred)
@@ -79,7 +79,7 @@ def move(design: CurseDesign, number: str, point: Point) -> None:
 
 
 def remove_place(design: CurseDesign, number: str) -> None:
-    """Remove a terrain or an obstacle, with the arrows and obstacles that lead to it and the events only it lays."""
+    """Remove a terrain or an obstacle, with the arrows and obstacles that lead to it and its own event cards."""
     if any(curse["start"] == number for curse in design.content["curses"].values()):
         raise sim7c.InputError("A curse starts on this terrain. Make another terrain the start first.")
     for obstacle in _obstacles_beside(design, number):
@@ -115,7 +115,7 @@ def remove_card(design: CurseDesign, card_id: str) -> None:
 
 
 def put_card(design: CurseDesign, card_id: str, card: Entry, *, laid_on: str = "") -> str:
-    """Store a card from the card editor, keep the map in step with it, and return its ID.
+    """Store a card from the card editor, update its neighbours' arrows to match, and return its ID.
 
     Args:
         design: The design to change.
@@ -256,7 +256,7 @@ def _mirror_arrows(design: CurseDesign, number: str, old: dict[str, str], new: d
 
 
 def _renumber(design: CurseDesign, old: str, new: str) -> None:
-    """Make the arrows, events, starts and routes that name a card's old number name its new one."""
+    """Replace a card's old number with its new one in all arrows, events, starts, and `route` and `avoid` lists."""
 
     def renamed(number: str) -> str:
         return new if number == old else number

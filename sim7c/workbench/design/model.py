@@ -57,18 +57,18 @@ class CurseDesign:
         return [card_id for card_id, card in self.cards.items() if number_of(card) == number]
 
     def map_card_id(self, number: str) -> str:
-        """Return the ID of the terrain or obstacle that is first laid for a number. Raises InputError if none is."""
+        """Return the ID of the terrain or obstacle that the map shows for a card number, or raise InputError."""
         if not (card_id := self.first_laid(self.numbered(number))):
             raise sim7c.InputError(f"There is no terrain {number} any more.")
         return card_id
 
     def first_laid(self, card_ids: Iterable[str]) -> str:
-        """Return the terrain or obstacle that is laid first among cards of one number, or "" if there is none."""
+        """Return which of some cards with one number goes on the map first (green before gold), or "" if none does."""
         found = [card_id for card_id in card_ids if self.cards[card_id]["kind"] in MAP_KINDS]
         return min(found, key=lambda card_id: self.cards[card_id].get("color") == "gold", default="")
 
     def map_card(self, number: str) -> Entry:
-        """Return the terrain or obstacle that is first laid for a number. Raises InputError if none is."""
+        """Return the terrain or obstacle that the map shows for a card number. Raises InputError if there is none."""
         return self.cards[self.map_card_id(number)]
 
     def cards_at(self, number: str) -> list[str]:

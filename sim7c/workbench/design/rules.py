@@ -38,6 +38,6 @@ _RULES = {
 
 
 def describe_rule(key: str) -> RuleWords:
-    """Return the name and description of the rule with this key. The file format's own words serve for any other."""
+    """Return the name and description of the rule with this key. If we have none, the schema's are used."""
     name, about = _RULES.get(key) or (key.replace("_", " "), definitions()["Rules"]["properties"][key]["description"])
     return RuleWords(name, about)

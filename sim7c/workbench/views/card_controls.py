@@ -49,7 +49,7 @@ class FieldGroup:
             self.controls[field.key].visible = kind in field.kinds
 
     def show_faults(self, faults: Faults, *keys: str) -> None:
-        """Show each fault at its field, and remove it from `faults`. `keys` is the path of this group in the card."""
+        """Show each error message at its field, and remove it from `faults`. `keys` is these fields' path in a card."""
         for field in self._fields:
             control, path = self.controls[field.key], (*keys, field.key)
             if field.control == "flag" or not control.visible:
@@ -106,7 +106,7 @@ class PhraseList(ui.element):
         return [field.value for field in self._inputs]
 
     def show_faults(self, faults: Faults) -> None:
-        """Show each fault at its phrase. Its key is the phrase's position from 1, or is empty for the whole list."""
+        """Show each error at its line. Its key is the line's position from 1, or is empty for the whole list."""
         filled = [field for field in self._inputs if field.value.strip()]
         for position, field in enumerate(filled, 1):
             _show_fault(field, faults.get((str(position),)) or (faults.get((), "") if field is filled[-1] else ""))

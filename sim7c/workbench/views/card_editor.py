@@ -168,7 +168,7 @@ class CardEditor:
             self._show_faults(typed, None)
 
     def _show_faults(self, typed: TypedCard, error: sim7c.InputError | None) -> None:
-        """Show each fault at its field, and the others at the foot of the dialog."""
+        """Show each error message at the field that it is about, and the rest at the foot of the dialog."""
         if self._dialog.is_deleted or len(typed.action_ids) != len(self._actions):
             return
         card_id = self._card_id or free_id(typed.card["name"] or typed.card["kind"], self._design.cards)

@@ -23,8 +23,8 @@ _NO_BROWSER_UNDO = "key => (key.ctrlKey || key.metaKey) && /^[zy]$/i.test(key.ke
 class ChangesPanel(Component):
     """Lists the edits and the named versions, with buttons to save, remove and restore them.
 
-    Before each `refresh`, set `differences` to map each version's name to its comparison with the baseline. The Undo,
-    Redo and Save buttons are added to `toolbar`.
+    Before each `refresh`, set `differences` to map each version's name to its row from `sim7c.compare`. The Undo, Redo
+    and Save buttons are added to `toolbar`.
     """
 
     def __init__(self, context: ViewContext, toolbar: ui.element) -> None:

@@ -76,7 +76,7 @@ class DifficultyView(View):
         self._findings.show("findings", faults + [("note", shorten(note)) for note in check.input_notes])
         self._show_terrain(figures)
         self._ways.ways = causes.data["ways"] if causes.succeeded else []
-        self._map.route = self._ways.route or (figures.way.terrains if figures else [])
+        self._map.way_terrains = self._ways.terrains or (figures.way.terrains if figures else [])
         self._map.figures, self._downloads.jobs = figures, [cell, grid, causes]
         for part in (self._party, self._map, self._ways, self._downloads):
             part.refresh()

@@ -1,4 +1,4 @@
-"""The panel of the Edit view that plays the edited curse, compares it with the baseline, and says what it lacks."""
+"""The panel of the Edit view that plays the edited curse, shows what the edits change, and says what it lacks."""
 
 from typing import Any
 
@@ -33,7 +33,8 @@ class EditResults(Component):
             screen. Slower parts of the page should not be redrawn until then.
         estimates: The latest estimated effect of each cost.
         estimate_note: A warning if those estimates are not for the curse as it is, or else "".
-        version_differences: For each named version, its comparison with the baseline.
+        version_differences: For each version that the user has named, how its win rate differs from that of the
+            version which the edits are compared with.
         jobs: The jobs whose results can be downloaded.
         job_titles: Titles to show for those jobs in place of their own.
     """
@@ -56,7 +57,7 @@ class EditResults(Component):
             description, lambda actions, _: context.go("replay", actions=actions), name="survival"
         )
         self._way_note = Fragment(self._keep_earlier_way, name="way note")
-        # The party's route before the edits, which a note on the page offers to restore.
+        # The goals and path that the party took before the edits, which a note on the page offers to restore.
         self._earlier_way: ChosenWay | None = None
         self._status = JobStatus(self)
 
@@ -79,15 +80,15 @@ class EditResults(Component):
             self._lacks.show("curse_lacks", reviewed.data or [])
 
     def _play(self, edited: EditedScenario, review: JobSpec) -> Job:
-        """Schedule the games and show their results so far. Return the job for `review`, which is scheduled too."""
+        """Schedule the games and the search for mistakes (`review`), show the results so far, and return that job."""
         questions, draft = self.questions, self.workspace.draft
         edits, baseline = draft.edits, draft.baseline
         self._notice_change(edited)
         comparable = bool(baseline) or not is_unfinished(self.opened.check)
         specs = {}
         if comparable and edits != baseline:
-            # The comparison of win rates reuses the party's route in the unedited curse, so it need not wait for the
-            # search for a new route.
+            # The comparison of win rates keeps the party's way over the unedited map, so it need not wait for the
+            # search for a new way.
             specs = {"baseline": questions.cell(baseline), "rate": questions.difference(edits, baseline)}
         specs |= {"now": questions.cell(edits), "costs": questions.costs(edits)}
         if "rate" in specs:

@@ -207,7 +207,7 @@ class ValueGrid(Component):
             self._grid.run_grid_method("setGridOption", "quickFilterText", self._search.value)
 
     async def _pressed(self, event: events.GenericEventArguments) -> None:
-        """Open a card when its name is pressed, and raise a cost by 1 when its estimate is."""
+        """Handle a click on a cell. A card's name opens the card, and an estimate raises that action's cost by 1."""
         entry, key = event.args["rowId"], event.args["colId"]
         row = self._sheets.rows[self._sheet].get(entry) if self._sheets else None
         if row and key == "name" and row["card"]:

@@ -31,7 +31,7 @@ _ABOUT = {
 }
 
 
-def _ways_to_save(files: Sequence[Path], *, uploaded: bool) -> dict[str, str]:
+def _saving_options(files: Sequence[Path], *, uploaded: bool) -> dict[str, str]:
     """Return the options for saving a scenario that has these files of the user's, each with its file extension."""
     if len(files) == 1 and files[0].suffix.lower() in _WORKBOOKS:
         in_place = {} if uploaded else {"own": ""}
@@ -45,7 +45,7 @@ class SaveDialog:
     def __init__(self, workspace: TabWorkspace) -> None:
         assert workspace.opened
         self._workspace, self._opened = workspace, workspace.opened
-        self._endings = _ways_to_save(
+        self._endings = _saving_options(
             self._opened.scenario.files, uploaded=workspace.folders.is_upload(self._opened.source)
         )
         self._written: sim7c.Written | None = None

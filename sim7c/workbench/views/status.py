@@ -29,8 +29,10 @@ class JobStatus(Fragment):
     def follow_study(self, job: Job | None, *, out_of_date: str, finished: str = "") -> None:
         """Show the state of a job that the user started with a button, if there is one.
 
-        After it has finished, show the text `finished`. If that is empty, and the scenario, the edits or the party have
-        changed since the job started, show the text `out_of_date`.
+        Args:
+            job: The job, or None if none has been started.
+            out_of_date: The text to show at its end if the scenario, the edits or the party have changed meanwhile.
+            finished: A text to show at its end in any case, instead of `out_of_date`.
         """
         current_inputs = self._component.questions.inputs(self._workspace.draft.edits)
         if job and job.spec.inputs != current_inputs:

@@ -79,7 +79,7 @@ class TableView(View):
             self._dialog.refresh()
 
     def _other_undo(self) -> str:
-        """Describe what Undo takes back if there is no move to take back. The text is empty if there is nothing."""
+        """Return the Undo button's text for a recount or a new game, or "" if there is none to undo."""
         table = self._table
         if not table.earlier:
             return ""
@@ -108,8 +108,8 @@ class TableView(View):
         try:
             self._add_move(f"draw {face}")
         except sim7c.InputError:
-            ways = tracking.corrections(self._table, face)
-            _ask("That card should not be there", self._record, "corrections", face, ways)
+            offered = tracking.corrections(self._table, face)
+            _ask("That card should not be there", self._record, "corrections", face, offered)
 
     def _keep(self, face: str) -> None:
         if face in tracking.just_drawn(self._table.cards):

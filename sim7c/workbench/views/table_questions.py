@@ -21,7 +21,10 @@ class StepperField(NamedTuple):
 
 
 class TableQuestion(NamedTuple):
-    """A question's title, the game's attribute that says if its action is locked, and its numbers by heading."""
+    """The form for one question at a real table, such as whether to hunt.
+
+    It has a title, the name of the `TrackedGame` field that says if the action is locked, and its numbers by heading.
+    """
 
     title: str
     lock: str

@@ -26,7 +26,7 @@ class ShadedMap(Component):
         super().__init__(context)
         self.figures: CellFigures | None = None
         self.picked = ""
-        self.route: list[str] = []  # The numbers of the terrains along the route that is shown on the map, in order.
+        self.way_terrains: list[str] = []  # The numbers of the terrains to join with a line, in the party's order.
         self._shade = "lost"
         self._drawn_for: object = None
         with box("row"):
@@ -39,12 +39,12 @@ class ShadedMap(Component):
     def refresh(self) -> None:
         self._shades.offer(_SHADES, [self._shade])
         edited = self.workspace.edited
-        subject = edited, self.figures, self._shade, self.picked, self.route
+        subject = edited, self.figures, self._shade, self.picked, self.way_terrains
         if subject == self._drawn_for:
             return
         self._drawn_for = subject
         visits = self.figures.visits if self.figures else {}
-        visited = {*self.route, *(site for site, row in visits.items() if row["visited"])}
+        visited = {*self.way_terrains, *(site for site, row in visits.items() if row["visited"])}
         sites, labels = drawn_map(edited.scenario, edited.lists["map"], visited)
         if (names := {row["site"]: f"{row['site']} {row['name']}" for row in sites}) != self._list.options:
             self._list.set_options(names)
@@ -54,7 +54,7 @@ class ShadedMap(Component):
         if visits and not most:
             key = [(f"{self._shade}-0", "visited, and no game is lost")]
         key.append(("unvisited", "never visited"))
-        steps = edited.catalogue.steps_along(self.route)
+        steps = edited.catalogue.steps_along(self.way_terrains)
         self._map.show("terrain_map", sites, looks, self.picked, key, steps, labels)
 
     def _shading(self, visit: Mapping[str, Any], most: float) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""The panel of the Difficulty view that lists the routes through a curse, and lets the user force or forbid one."""
+"""The panel of the Difficulty view that lists the ways through a curse, and lets the user force or forbid one."""
 
 from typing_extensions import override
 
@@ -12,9 +12,9 @@ _ABOUT = "The party chose its way in separate trial games, so a rival can be a l
 
 
 class WaysPanel(Component):
-    """Lists the party's route through the curse and the alternatives to it.
+    """Lists the party's way through the curse (its goals and path), and the alternatives to it.
 
-    Before each `refresh`, set `ways` to the rows of that table from `sim7c.explain`.
+    Before each `refresh`, set `ways` to the rows of the table `ways` from `sim7c.explain`.
     """
 
     def __init__(self, context: ViewContext) -> None:
@@ -27,12 +27,12 @@ class WaysPanel(Component):
 
     @property
     def shown(self) -> Row | None:
-        """The route to show on the map: the one that the user picked, or else the one that the party takes."""
+        """The way through the curse to draw: the one that the user picked, or else the one that the party takes."""
         return max(self.ways, key=lambda way: (way["name"] == self._picked, way["chosen"]), default=None)
 
     @property
-    def route(self) -> list[str]:
-        """The terrain numbers along the route that is shown on the map."""
+    def terrains(self) -> list[str]:
+        """The terrain numbers along the way that is drawn on the map, in order."""
         return terrains_on(self.shown["route"]) if self.shown else []
 
     @override
