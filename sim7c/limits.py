@@ -11,8 +11,10 @@ EFFECTS = 32000  # The most effects on all the cards together.
 MODIFIERS = 4096
 LASTING = 1024  # The most lasting effects in play at the same time. Further ones have no effect.
 COUNTERS = 512
-CLOCKS = 4  # The counters with a harmful threshold that the agents watch and the statistics follow.
-SAVED_COUNTERS = 12  # The counters whose final values are saved for each game.
+# The most deadline counters, which harm the party at some value, that the agents watch and the statistics follow.
+CLOCKS = 4
+# The most counters of a scenario whose final values are saved for each game.
+SAVED_COUNTERS = 12
 ACTION_TYPES = 62
 RESOURCES = 62
 KEYWORDS = 62
@@ -37,8 +39,8 @@ SHOWN = 16  # The most cards that one effect may reveal at the same time.
 ACTION_CAP = 100_000
 LEAST_STRAIN = -90
 STRAIN = 100_000
-# The smallest confidence interval half-width, in percentage points, that may be requested for a margin (how much more
-# actions could cost before half of the games are lost).
+# The smallest half-width of a confidence interval that may be requested for a margin. A margin is how many more cards
+# could be discarded, for every 100 drawn, before half of the games are lost.
 MARGIN_PRECISION = 0.05
 
 # Limits on the calculation of odds, on the `route` command and on spreadsheets.

@@ -36,7 +36,7 @@ _scratch_in_use: set[Path] = set()  # the temporary files that this process is w
 
 @dataclass(frozen=True)
 class Permission:
-    """Which existing files an API call may replace, and how its new files are recorded in the register.
+    """Which existing files an API call may replace, and how its new files are recorded as sim7c's own.
 
     The register is sim7c's list of the files that it wrote, by which it recognises its own unedited results.
 

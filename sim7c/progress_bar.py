@@ -46,7 +46,8 @@ def _display() -> "rich.progress.Progress":
     return progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
 
 
-_DISPLAY = SharedContext(_display)  # A display takes over sys.stderr, so calls on several threads must share one.
+# The one `rich` progress display of the process. It takes over sys.stderr, so calls on several threads must share it.
+_DISPLAY = SharedContext(_display)
 
 
 class _Bar(ExitStack):

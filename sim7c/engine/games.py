@@ -124,12 +124,12 @@ class Cell:
 
     @property
     def clock_names(self) -> list[str]:
-        """The counters that are clocks, in the order of the statistics, fatal ones first."""
+        """The names of the counters that harm the party at a deadline. Those that lose the game come first."""
         return [self.names.counters[clock.counter] for clock in self._tables.tables.clocks]
 
     @property
     def clocks(self) -> dict[str, ClockRecord]:
-        """The clocks by the names of their counters. A counter that does harm at both ends has its first clock."""
+        """The counters that harm the party at a deadline, by name. One with two deadlines is listed once."""
         return {name: self._tables.tables.clocks[self.clock_names.index(name)] for name in self.clock_names}
 
     @cached_property
@@ -262,9 +262,10 @@ class Cell:
         return Narrator(self.built).events(self.log(seed, game).tolist())
 
     def _handicap(self, added_strain: int, counter: str) -> tuple[int, int]:
-        """Return the values of a batch's fields `added_strain` and `strained_clock`, which set its handicap.
+        """Return the two numbers that tell the engine to make games harder: the size of the handicap, and its kind.
 
-        If `counter` has no deadline in this game, it gets no head start.
+        The kind is 0 for forced discards, and otherwise the number (from 1) of the deadline counter that starts further
+        on. If `counter` has no deadline in this game, there is no handicap.
         """
         if counter in self.clock_names:
             return added_strain, 1 + self.clock_names.index(counter)

@@ -26,8 +26,8 @@ _ROLLOUTS_PER_CHECK = 4
 # Stop looking ahead once this many effects have run since the last action. In a very long chain of effects, every
 # rollout would have to play the rest of the chain.
 _MAX_CHAIN_STEPS = 100
-# The standard errors by which an alternative must beat the policy's choice. A game makes thousands of comparisons, so a
-# lower threshold would often accept a worse choice by chance.
+# When the agent simulates the game ahead, another choice must beat its usual one by this many standard errors. A game
+# makes thousands of comparisons, so a lower threshold would often accept a worse choice by chance.
 _REQUIRED_STANDARD_ERRORS = 3.0
 
 

@@ -42,7 +42,9 @@ class Batch(PlayedGame):
     count: I64
     # Extra forced discards for every 100 cards drawn, added to the scenario's own handicap `rules.strain`.
     added_strain: I64
-    strained_clock: I64  # if not 0, `added_strain` is instead a head start for the clock with this number, from 1
+    # If this is not 0, the handicap `added_strain` discards no cards. It instead advances a deadline counter at the
+    # start of the game, and this is that counter's number, from 1.
+    strained_clock: I64
     rows: Annotated[list[GameRow], BATCH_SLOTS]
 
 

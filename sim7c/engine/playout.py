@@ -10,8 +10,8 @@ from sim7c.kernel.legal import list_choices
 from sim7c.kernel.log import LogEvent, log_event
 from sim7c.kernel.state import GameState, GameStep
 
-# A bit mask of the game's steps (`GameStep` values) that can occur repeatedly between one action's result and the next
-# action.
+# A bit mask of the states of the game (`GameStep` values) that can occur several times after an action's result is
+# known and before the next action is chosen.
 _STEPS_AFTER_RESULT = sum(
     1 << step for step in (GameStep.PLACE, GameStep.LIMIT, GameStep.CONSEQUENCE, GameStep.CLOSE, GameStep.NEXT)
 )

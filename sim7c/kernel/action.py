@@ -62,8 +62,8 @@ def choose_action(game: GameState, seat: int, card: int, action: int) -> None:
     """
     printed_action = game.tables.actions[action]
     act = game.act
-    # Find the characters who may act on the waiting event card. This must come before `make_active`, which clears the
-    # previous action's successes, because the event's conditions may test those.
+    # Find the characters who may act on the event card that was just drawn. Do it before `make_active`, which clears
+    # the previous action's successes, because the event's conditions may test those.
     eligible_seats = event_seats(game, action) if game.pending_count else 0
     make_active(game, seat)
     act.action = action

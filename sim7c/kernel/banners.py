@@ -49,7 +49,7 @@ def add_up_banners(game: GameState, first: int, seats: int) -> int:
 
 @kernel
 def _use_banner_card(game: GameState, index: int) -> int:
-    """Log that a held card's banner value is added to a card number, and return which item this wears down.
+    """Log that the party uses one of its cards to raise the number of the card to take, and return the item used.
 
     The held card is the one in `tables.banners[index]`, and its use is also counted in the statistics. The result is a
     mask with the bit `seat * limits.ITEMS + die` set, where `die` is the item's index. It is 0 if no item loses

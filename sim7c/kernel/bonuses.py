@@ -28,7 +28,7 @@ _IN_PLAY = 1 << Zone.HAND | 1 << Zone.ITEM | 1 << Zone.SATCHEL | 1 << Zone.BOARD
 
 @inlined
 def _reduce(offer: Offer, cards: int) -> None:
-    """Add a cost reduction of `cards` cards to an offer (an optional bonus to an action) (rule A2).
+    """Add a cost reduction of `cards` cards to `offer`, the optional bonus that an item or effect gives (rule A2).
 
     A reduction is applied in full or not at all, so `offer.cuts` records every total that some of the reductions add up
     to.
@@ -291,9 +291,9 @@ def _grant_redraw(game: GameState, card: int, effect: ModifierRecord) -> None:
 
 @kernel
 def charge(game: GameState, seat: int, card: int, modifier: int) -> None:
-    """Log the use of an optional effect, and make the character in `seat` pay its price.
+    """Log the use of an optional effect, and make the character in `seat` pay for it by discarding cards.
 
-    Play then continues at `game.step`, or with the extra draw if the effect grants one.
+    Play then continues at the game's current step, or with the extra draw if the effect grants one.
     """
     effect = game.tables.modifiers[modifier]
     log_event(game, LogEvent.USE, seat, card, modifier, 0)

@@ -22,7 +22,10 @@ def give_head_start(game: GameState, index: int, ticks: int) -> None:
 
 @kernel
 def lowest_count(game: GameState, counter: int) -> int:
-    """Return the value below which a counter cannot be spent: 0, unless a study has shifted its start as a handicap."""
+    """Return the value below which spending cannot lower a counter.
+
+    That is 0, unless the game was made easier or harder by changing the value at which the counter starts.
+    """
     return game.counter_floor if counter == game.strained_counter else 0
 
 

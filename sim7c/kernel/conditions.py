@@ -62,7 +62,8 @@ def measure(game: GameState, condition: ConditionRecord, seats: int, site: int, 
     if test == Test.NEAR:
         return resources_at(game, site) >> condition.subject & 1
     if test == Test.COUNTER:
-        # A counter can be negative if a handicap below 0 gives the party extra time.
+        # Never report less than 0. The counter itself is negative if a study has made the game easier by starting it
+        # below 0.
         return max(0, game.counters[condition.subject])
     if test == Test.SUCCESSES:
         return game.act.successes

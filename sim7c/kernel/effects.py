@@ -112,7 +112,8 @@ def _draw_card_for_task(game: GameState, task: EffectTask) -> int:
     number, site = task.subject, 0
     if task.verb == Verb.ATTACH:
         number, site = task.amount, task.subject
-    elif task.verb == Verb.EXPLORE:  # the explored site is filled only after its Exploration card is resolved
+    # Exploring first takes the Exploration card that covers the place. The terrain is laid there only afterwards.
+    elif task.verb == Verb.EXPLORE:
         game.opening = game.act.target
         number = game.tables.areas[game.places[game.opening].fog].number
         set_fog(game, game.opening, 0)

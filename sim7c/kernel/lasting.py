@@ -14,7 +14,8 @@ from sim7c.tables.layout import OWN_AREA
 
 EVERY_SEAT = (1 << limits.PLAYERS) - 1  # the bit mask of all seats, for an effect that applies to every character
 NO_DIE = -1  # the item index (`die`) of a lasting effect that does not come from using an item
-# A marker stored in place of a lasting effect's map site, if the effect applies only under a condition or in one area.
+# A marker that is stored in place of the map position at which a card's lasting effect applies. It says that the effect
+# depends on a condition or is limited to one area, and so needs a further check.
 NARROWED = -1
 
 
@@ -115,7 +116,7 @@ def area_at(game: GameState, site: int) -> int:
 
 @kernel
 def covers(game: GameState, index: int, site: int) -> bool:
-    """Return whether a map site lies within the place or area to which the effect `game.lasting[index]` is limited.
+    """Return whether the card effect `game.lasting[index]`, which is limited to a place or area, reaches a map site.
 
     Call this only for an effect of a card whose `unusual` flag is set. Only those effects record the site of their
     card, in the field `home`.

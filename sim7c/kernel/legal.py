@@ -91,8 +91,8 @@ def _add_board_actions(game: GameState, choices: ChoiceList, seat: int) -> None:
         fog = game.places[other].fog
         for earlier in range(direction):
             if game.places[game.tables.sites[site].arrows[earlier]].fog == fog:
-                # Skip this neighbouring site. Another neighbour is covered by the same area's face-down Exploration
-                # card (fog), so the action that explores it is already listed.
+                # Do not list the action that explores this neighbouring place. Another unexplored neighbour belongs to
+                # the same area, so the same action is listed already.
                 fog = 0
         if fog:
             _add_action(game, choices, seat, 0, game.tables.areas[fog].explore)

@@ -16,11 +16,14 @@ class LogEvent(Codes):
     CARD = 0  # a card moved; logs the card, its new zone, the player or site that holds it, and its item's index
     SEAT = 1  # a player joined or left: seat, character (0 if eliminated), is present, is a traitor
     BEGIN = 2  # an action began: seat, card, action, target
-    PARTY = 3  # the characters taking part in the action are settled: bit mask of their seats
+    # The characters who take part in the action were chosen. Logs a bit mask with one bit for each of those players.
+    PARTY = 3
     # An item or effect was used. Logs the player, the card, the effect's index (0 for a whole item) and the item's
     # index.
     USE = 4
-    DRAW = 5  # cards were drawn: card count, successes needed, cards saved by needing more successes
+    # Cards were drawn for an action. Logs their number, the successes needed, and how many cards fewer the group drew
+    # in exchange for needing more successes.
+    DRAW = 5
     RESULT = 6  # the draw was scored: successes shown, successes needed, whether the action succeeded
     EFFECT = 7  # a card effect ran; logs its opcode, its two operands (amount and subject) and the player
     DURABILITY = 8  # an item's durability changed; logs the player, the item's index and the new durability
@@ -40,7 +43,9 @@ class LogEvent(Codes):
     # of legal choices.
     CHOICE = 20
     END = 21  # the game ended: its Outcome code
-    BANNER = 22  # a card's banner value was added to a card number: seat, card, value
+    # The party used a held card to raise the number of the card that it takes. Logs the player, the held card and the
+    # amount added.
+    BANNER = 22
     # The players answered an effect that offers options (`may` or `either`). Logs the player, the chosen option's index
     # in the tables, and its position among the effect's options (0 if they declined).
     OPTION = 23

@@ -11,9 +11,11 @@ from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.state import PILE_SLOTS, GameState, Pile
 from sim7c.tables.records import Codes
 
-_CONSEQUENCES = 1 << 20  # the offset in an action's random stream of the numbers for its effects
-# The offset, in an action's stream of random numbers, of those used for the forced discards of the difficulty handicap
-# `rules.strain`.
+# An action has one stream of random numbers. Its draw uses the first of them, and the effects of its success or failure
+# use those from this index on.
+_CONSEQUENCES = 1 << 20
+# An action has one stream of random numbers. Those from this index on pick the cards that the difficulty handicap
+# `rules.strain` discards after the action.
 _STRAIN = 1 << 40
 
 
@@ -121,9 +123,10 @@ def sample(game: GameState, pile: Pile, zone: int) -> int:
 
 @kernel
 def next_lottery(game: GameState, stack: int) -> int:
-    """Return a new random key for the next draw from a stack of cards.
+    """Return a new random number, from which the next card to be drawn from a stack is chosen.
 
-    Stack 0 stands for dealing characters, Fate cards and the unspecified cards of a saved position.
+    `stack` is the index of a stack of Adventure, Exploration or Advanced Skill cards. Stack 0 stands for dealing
+    characters, Fate cards and the unspecified cards of a saved position.
     """
     game.takes[stack] += 1
     return mix(game.stock_key, game.tables.stacks[stack].key + game.takes[stack])

@@ -116,10 +116,13 @@ class Pile(Record):
 class ItemState(Record):
     """One item of a character: a stack of cards, top card first, and the durability that its die shows."""
 
-    room: I16  # the number of cards by which the item's own effects raise its size limit
+    # How many cards more than the usual limit this item may hold, because of the effects of its own cards.
+    room: I16
     durability: U8
     count: U8
-    offer: U8  # the index of this item's entry in `GameState.offers`, while that list is being built
+    # While the optional bonuses for an action are being listed in `GameState.offers`, the index of this item's bonus
+    # there.
+    offer: U8
     cards: Annotated[list[I16], ITEM_SLOTS]
 
 
@@ -138,7 +141,8 @@ class PlayerState(Record):
     states: U8  # the number of State cards in the hand
     count: U8
     hand: Annotated[list[I16], HAND_SLOTS]  # the cards in the hand, including the Character card
-    has_actions: Annotated[list[U8], HAND_SLOTS]  # for each entry of `hand`, 1 if its card has an action; 0 beyond them
+    # For each card in the hand, in the order of `hand`, whether the card has an action. The unused entries are false.
+    has_actions: Annotated[list[U8], HAND_SLOTS]
     items: Annotated[list[ItemState], limits.ITEMS]
 
 
@@ -278,13 +282,18 @@ class GameScalars(Record):
     steps_left: I32
     lifted: I32  # a bit mask of the curses that have been lifted
     strain: I32
-    counter_floor: I32  # the lowest allowed value of the counter to which the difficulty handicap gives a head start
-    strained_counter: I16  # the counter to which the difficulty handicap gives a head start, if any; see clocks.py
+    # A study can make a game harder or easier by shifting the start of one deadline counter. This is the lowest value
+    # to which effects may lower that counter.
+    counter_floor: I32
+    # The deadline counter whose starting value a study has shifted to make the game harder or easier, if any.
+    strained_counter: I16
     stage: I16  # the number (from 1) of the curse's step (goal) that the party reached most recently, or 0
     lasting_count: I16
     experience: I16
     weather: I16
-    opening: I16  # the map site being explored; its card is laid after its Exploration card is resolved
+    # The place on the map that is being explored. Its terrain is laid once the Exploration card that covered it has
+    # been dealt with.
+    opening: I16
     terrains: I16
     board_count: I16
     past_count: I16
@@ -298,7 +307,8 @@ class GameScalars(Record):
     seats: U8  # the number of players who have joined the game so far
     present: U8  # a bit mask of the seats whose character is in play
     vacant: U8  # a bit mask of the seats whose character was eliminated and may be replaced
-    at_table: U8  # the number of players that determines the hand and item limits
+    # The number of players at the table now. The limits on hands and items depend on it.
+    at_table: U8
     chooser: U8  # the seat of the player who makes the current decision
     section: U8
     over_limit: U8  # a bit mask of the characters whose hand and item limits need to be checked
@@ -346,9 +356,11 @@ class StageCounts(Record):
 
 
 class ClockCounts(Record):
-    """Totals for one clock over many games."""
+    """Statistics, summed over many games, of one counter that harms the party when it reaches a deadline."""
 
-    losses: I64  # the games lost to doom or elimination with the clock at its fatal limit
+    # The games that were lost, other than by running out of cards, when this counter had reached the deadline that
+    # loses the game.
+    losses: I64
     in_wins: I64  # the sum of the counter's final values in the games that were won
 
 
@@ -359,7 +371,8 @@ class GameStatistics(Record):
     designs: Annotated[list[DesignCounts], CARD_SLOTS]
     # Entry n sums the deck's size at the start of each game's action number n + 1.
     deck_sizes: Annotated[list[I64], 1 + limits.ACTION_CAP]
-    # The same sums for the counter of each clock, flattened from [action number, clock].
+    # For each deadline counter, its value at the start of each game's first, second and later actions, summed over the
+    # games. The array is flattened from [action number, counter].
     clock_values: Annotated[list[I64], (1 + limits.ACTION_CAP) * limits.CLOCKS]
     clocks: Annotated[list[ClockCounts], limits.CLOCKS]
     stages: Annotated[list[StageCounts], 1 + limits.GOALS]
@@ -409,7 +422,8 @@ class GameState(GameScalars):
     entered: Annotated[list[U8], PILE_SLOTS]
     has_entered: Annotated[list[bool], PILE_SLOTS]
     players: Annotated[list[PlayerState], limits.PLAYERS]
-    # For each item, by `items.item_index`, the value of `item_changes` before its cards or durability last changed.
+    # For each item of the party, a time stamp of the last change to its cards or durability. The time is the value that
+    # `item_changes` had then.
     item_changed_at: Annotated[list[I32], PARTY_ITEMS]
     offers: Annotated[list[Offer], OFFER_SLOTS]
     pending: Annotated[list[PendingCard], PENDING_SLOTS]

@@ -96,7 +96,10 @@ def _half_star_group(face: Face) -> int:
 
 @inlined
 def set_out(cards: LaneCards, starts: Rows, batch: int) -> None:
-    """Give every game in a batch its starting deck from `starts`, which is reused from the top when it runs out."""
+    """Give each of the games that are played side by side its starting deck, taking the next ones from `starts`.
+
+    When all the decks in `starts` have been used, they are used again from the first.
+    """
     first = batch * len(cards.faces) % len(starts)
     for face in range(len(cards.faces)):
         store(cards.deck, face, load(starts, first + face))

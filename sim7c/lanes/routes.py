@@ -95,7 +95,7 @@ class Lanes:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A string of the route and the seed, which together determine the result of every game."""
+        """A text that identifies this list of actions and this seed, which together decide the result of every game."""
         return repr((self._trip, self._seed))
 
     def play(self, first: int, games: int) -> Tallies:

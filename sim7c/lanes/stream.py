@@ -21,8 +21,8 @@ _A, _B, _C, _COMMON = range(4)
 # The positions of the counter and the key that all the random number generators share, within their row of the state.
 _COUNTER, _KEY = range(2)
 _SEEDS = 3 * WORDS + 1
-# After seeding, the random number generators produce and throw away the bits for this many cards, because the seeds
-# have only 63 bits and so bias the first outputs.
+# After seeding, the random number generators throw away their first outputs, which are biased because the seeds have
+# only 63 bits. They throw away as many bits as drawing this number of cards would take.
 _WARM_UP = 6
 
 
@@ -71,8 +71,8 @@ def random_places(bits: Rows, common_key: int, card: int, among: Vector) -> Vect
 
     Even and odd lanes are multiplied separately, which avoids rearranging the vector's elements.
     """
-    # Make the random bits that all the games share for this card. `mix` gives 63 bits, so the top bit of `word` is
-    # always 0.
+    # Make the low-order random bits for picking this card, which all the games that are played side by side share.
+    # `mix` gives 63 bits, so the top bit of `word` is always 0.
     word = fill(mix(common_key, card), np.uint64)
     sizes, low_bits = view(among, np.uint16), view(word ^ (word << 32), np.uint16)
     even = _scaled(view(load(bits, 2 * card), np.uint16), low_bits, sizes & 0xFF)

@@ -109,7 +109,8 @@ def advice_on(position: DeckState, cost: Cost, effects: Effects, wanted: Prefere
         most = max(cost.draw, min(limit, position.cards))
         chances = Chances.of(position, max_draw=most, sevens=effects.sevens, bonus=effects.bonus)
         advice = advise(chances, cost, wanted, reductions=effects.reductions, group=group)
-        # Larger draws cannot matter once a smaller one reaches the aim, or succeeds more often than they survive.
+        # Decide whether larger draws need to be computed. They do not if a smaller draw already has the chance of
+        # success that the players want, or succeeds more often than a larger one would even be survived.
         enough = min(wanted.confidence, 1 - chances.death[most])
         if cost.locked or most >= position.cards or any(option.success >= enough for option in advice.draws[:-1]):
             break
@@ -162,11 +163,11 @@ def advise(chances: Chances, cost: Cost, wanted: Preferences, *, reductions: Seq
 
 
 def weigh_death(choices: Sequence[DrawOption], death_cost: float, whole_deck: int) -> DrawOption:
-    """Return the draw to recommend, when losing the game costs `death_cost` cards.
+    """Return the draw to recommend, when losing the game counts as a loss of `death_cost` cards.
 
-    A draw that is riskier than the safest one is considered only if it would pay were a success worth `whole_deck`
-    cards, which is the most that it can be worth. Of those draws and the safest, the one that costs the fewest cards
-    for each success is recommended. No draw is riskier than the one that would be recommended if death cost nothing.
+    A draw that is riskier than the safest one is ruled out if its extra risk costs more than its extra chance of
+    success could gain, even if a success were worth all the party's cards (`whole_deck`). The best of the remaining
+    draws is returned.
     """
     boldest, safest = _best(choices), _safest(choices)
     if not death_cost or not boldest.death:

@@ -16,10 +16,15 @@ _RANDOM_BITS = 15
 
 
 def completed(weights: Weights) -> Weights:
-    """Return each weight multiplied by the total weight of all the choices of later faces that complete the deck."""
+    """Do the backward pass of the forward-backward algorithm over a probability distribution of decks.
+
+    A deck is built by choosing the copies of one kind of card (face) after another, and `weights` scores each choice.
+    The result scores each choice together with all the later choices that bring the deck to its full size.
+    """
     terms, faces, sizes, width = weights.shape
     later, found = np.zeros((terms, sizes + width)), np.empty_like(weights)
-    # `windows[term, earlier, copies]` is `later[term, earlier + copies]`.
+    # Make a sliding-window view of `later`, so that `windows[term, earlier, copies]` reads `later[term, earlier +
+    # copies]` without copying it.
     windows: Weights = np.ndarray((terms, sizes, width), float, later, strides=(*later.strides, later.itemsize))
     later[:, sizes - 1], ones = 1, np.ones(width)
     for face in reversed(range(faces)):
@@ -34,7 +39,10 @@ def conditional(weights: Weights) -> Weights:
 
 
 def marginals(weights: Weights) -> Weights:
-    """Return the probability of each `[face, earlier, copies]`. They are all 0 if no deck is possible."""
+    """Return, for each kind of card (face), the joint probability of its copies in the deck and of earlier kinds'.
+
+    The result is indexed by [face, cards of earlier faces, copies of this face]. It is all 0 if no deck is possible.
+    """
     terms, faces, sizes, width = weights.shape
     found = completed(weights)
     reached = found[:, 0].sum(axis=2) * (np.arange(sizes) == 0)
@@ -49,19 +57,22 @@ def marginals(weights: Weights) -> Weights:
 
 
 def after_moving(before: Weights, copies: NDArray[np.intp], size: int) -> Weights:
-    """Return the marginals after random cards have moved into or out of the deck, until it has `size` cards.
+    """Update the probabilities of the deck's contents after random cards enter or leave it, until it has `size` cards.
 
-    `before` holds the marginals before that. `copies` has the copies of each face in the deck and the pile together.
+    `before` and the result are indexed by [kind of card (face), the deck's cards of earlier faces, its copies of this
+    face]. `copies` has the copies of each face in the deck and the discard pile together.
     """
     faces, sizes, width = before.shape
     after, change = np.zeros((faces, max(sizes, size + 1), width)), size + 1 - sizes
     after[:, :sizes] = before
-    # Each card that moves has an earlier face, this face or a later face. These count the cards that could move.
+    # Relative to any one kind of card, a card that moves is of that kind, of one that is sorted earlier, or of a later
+    # one. Count the cards that could move: those of earlier kinds, those of this kind, and all of them.
     earlier, own, source = np.arange(after.shape[1])[:, None], np.arange(width), sizes - 1
     if change > 0:
         earlier, own = (copies.cumsum() - copies)[:, None, None] - earlier, copies[:, None, None] - own
         source = copies.sum() - source
-    # In the flattened arrays, a card that moves shifts a probability by one row or by one column.
+    # The probabilities are indexed by the deck's cards of earlier kinds (rows) and of this kind (columns), so a card
+    # that moves shifts a probability by one row or one column. `step` is the direction of that shift.
     step = np.sign(change)
     of_earlier, of_own = ((count + np.zeros_like(after)).ravel()[::step] for count in (earlier, own))
     chances, of_later = after.ravel()[::step], source - of_earlier - of_own
@@ -74,9 +85,10 @@ def after_moving(before: Weights, copies: NDArray[np.intp], size: int) -> Weight
 
 
 def listed(weights: Weights, allowed: NDArray[np.bool_], most: int) -> tuple[Weights, NDArray[np.intp]] | None:
-    """Return the probabilities of the possible decks and their copies by [deck, face], or None if there are too many.
+    """List every possible deck with its probability, or return None if there may be more than `most` of them.
 
-    `allowed` says which marginals are above 0, and `most` limits the number of decks that it may allow.
+    `weights` describes the probability distribution of decks, and `allowed` says which of its entries can occur. The
+    decks are returned as the copies of each kind of card, by [deck, kind].
     """
     if completed(allowed[None].astype(float))[0, 0, 0].sum() > most:
         return None
@@ -91,13 +103,18 @@ def listed(weights: Weights, allowed: NDArray[np.bool_], most: int) -> tuple[Wei
 
 
 def sample(weights: Weights, count: int, random: np.random.Generator) -> Counts:
-    """Return `count` random decks, by [face, deck]. Decks from the same term are next to each other."""
+    """Return `count` random decks from a probability distribution, as the copies of each kind of card, by [kind, deck].
+
+    The distribution is a mixture. Decks from the same component (term) of it are next to each other.
+    """
     terms, faces, sizes, width = weights.shape
     found = completed(weights)
-    # Systematic sampling gives each term its share of the decks, rounded up or down at random.
+    # The distribution of decks is a mixture. Give each of its components its share of the sample, rounded up or down at
+    # random (systematic sampling).
     totals = found[:, 0, 0].sum(axis=1).cumsum()
     repeats = np.diff((totals / totals[-1] * count + random.random()).astype(np.intp), prepend=0)
-    # A deck's state is its term and the number of its cards so far, as one index.
+    # Each sampled deck is built one kind of card at a time. Its state is one index that encodes the mixture component
+    # that it comes from and the number of cards that it has so far.
     states, decks = (np.arange(terms) * sizes).repeat(repeats), np.zeros((faces, count), np.int8)
     for face, copies in enumerate(decks):
         cumulative = conditional(found[:, face]).reshape(-1, width).cumsum(axis=1).T

@@ -29,7 +29,8 @@ class Knowledge(NamedTuple):
 
 # A move's number, the move, the deck's size before it, and the possible decks after it.
 _Step = tuple[int, TableMove, int, PossibleDecks]
-# The latest results, each with its start and its moves, so that adding or undoing a move replays nothing.
+# A cache of the latest calculations of where the cards may be, each with its starting cards and its recorded moves.
+# When the players add or undo a move, the earlier moves then need not be worked through again.
 _recent: deque[tuple[object, tuple[TableMove, ...], Knowledge]] = deque(maxlen=32)
 
 

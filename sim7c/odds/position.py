@@ -40,10 +40,15 @@ class KnownCards(TypedDict, total=False):
     pile: Faces  # the cards in the discard pile
     held: Faces  # the cards in hands and items
     unseen: int | None  # how many cards of `pile` have gone back into the deck, with nobody seeing which
-    moves: Moves  # what has happened since
+    # The draws, recoveries and other moves of cards that the players have recorded since the deck and the pile were as
+    # given.
+    moves: Moves
     left: int | None  # the size of the deck now, if the other cards left it without being recorded
-    held_count: int | None  # with `left`: how many of those cards are in hands and items, and not in the pile
-    pile_curses: int | None  # with `left`: the number of Curse cards in the pile
+    # If the deck's size `left` is given, how many of the cards that have left the deck are in hands and items, and not
+    # in the discard pile.
+    held_count: int | None
+    # If the deck's size `left` is given, the number of Curse cards in the discard pile.
+    pile_curses: int | None
     revivals_used: int | None  # how many of the mode's revivals are gone
 
 
@@ -94,7 +99,8 @@ class DeckState:
     assumed: tuple[str, ...] = ()
     # The number of cards in hands and items whose faces nobody recorded. `decks` counts them as part of the pile.
     held_unseen: int = 0
-    # Whether the players gave no such number, so that it is the most that the rules allow.
+    # Whether the players did not say how many cards are in their hands and items, so that `held_unseen` is assumed to
+    # be the most that the rules allow.
     assumes_full_hands: bool = False
 
     @property
@@ -140,7 +146,10 @@ class DeckState:
         return replace(self, knowledge=self.knowledge._replace(decks=self.decks.with_deck_size(size)))
 
     def reshuffled(self) -> "DeckState":
-        """Return the position after the whole pile has gone back into the deck. Hands that were assumed go back too."""
+        """Return the position after the whole discard pile has been shuffled back into the deck.
+
+        Cards that were only assumed to be in the players' hands go back too.
+        """
         held, whole = 0 if self.assumes_full_hands else self.held_unseen, PossibleDecks.known(self.decks.copies, {})
         decks = _counted_only(whole, whole.deck_size - held, held, None)
         return replace(self, knowledge=self.knowledge._replace(decks=decks), held_unseen=held)

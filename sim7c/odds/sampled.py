@@ -21,7 +21,7 @@ SAMPLES = 131_072
 """The number of decks that are sampled. It gives a chance a standard error of at most 0.14 percentage points."""
 
 DRAW_LIMITS = (9, 15, limits.DECK)
-"""Draws are sampled only up to the first of these sizes that is enough, since large ones are slow and seldom needed."""
+"""The largest draws to estimate the odds of. The first that covers the user's question is used, to save time."""
 
 _FEWEST_TO_THIN = 8192
 
@@ -58,7 +58,8 @@ def _count_hands(possible: PossibleDecks, held: int, max_draw: int, single: bool
     totals = np.cumsum([[in_play[face]] for face in faces], axis=0, dtype=np.int8)
     piles, drawn, fatal = totals - cards, np.zeros_like(cards), np.zeros(SAMPLES, bool)
 
-    # A hand's sevens and stars are counted as one number, which is its place in a flattened row of `hands`.
+    # Count the sampled draws in a table by their sevens and their stars. The two counts are combined into one index,
+    # for which we need the number of different star totals.
     stars = 1 + sum((face.stars + 1) * in_play[face] for face in faces)
     hands = np.zeros((max_draw + 1, 1 + sum(face.sevens * in_play[face] for face in faces), stars))
     hands[0, 0, 0], places = SAMPLES, hands[0].size
@@ -74,8 +75,9 @@ def _count_hands(possible: PossibleDecks, held: int, max_draw: int, single: bool
         drawn += taken.view(np.int8)
         if count >= possible.deck_size:
             fatal |= taken[0]
-        # Once the survivors have halved, a quarter of the samples gives the same precision, because the shares that are
-        # found among them are multiplied by the chance to survive.
+        # Save time once most samples have drawn a fatal Curse card. Each time that the survivors halve, a quarter of
+        # the samples gives the same precision, because the success rates among them are multiplied by the chance to
+        # survive.
         if np.count_nonzero(fatal) > len(fatal) // 2:
             kept = np.flatnonzero(~fatal)[:: 2 if len(fatal) > _FEWEST_TO_THIN else 1]
             cards, drawn, fatal = cards.take(kept, axis=1), drawn.take(kept, axis=1), fatal[kept]

@@ -25,8 +25,9 @@ from sim7c.content.language.faces import CURSE, Face
 from sim7c.odds import chains
 from sim7c.odds.chains import Weights
 
-# A meal is followed exactly if at most this many decks were possible before it. The fewer the cards, the less accurate
-# a single chain is, so a small deck gets a higher limit.
+# When food shuffles unseen cards from the discard pile into the deck, the new odds are exact if at most this many decks
+# were possible before. Otherwise they are approximated. That is less accurate with few cards, so a small deck gets a
+# higher limit.
 _MOST_TERMS, _MOST_TERMS_IF_SMALL, _SMALL_DECK = 40, 2000, 28
 # The binomial coefficients by [n, k]. The columns past the largest n hold zeros, which a negative k also selects.
 _BINOMIALS = np.array([[comb(n, k) for k in range(2 * limits.DECK + 2)] for n in range(limits.DECK + 1)], float)
@@ -76,12 +77,16 @@ class PossibleDecks:
 
     @cached_property
     def faces(self) -> list[Face]:
-        """The card faces in the order of the Markov chain, from worst to best. The first is always the Curse card."""
+        """The kinds of card in the deck and the pile, by their symbols, from the Curse card up to the best card."""
         return sorted(self.copies, key=_rank)
 
     @cached_property
     def weights(self) -> Weights:
-        """The weights of all the faces, by [term, face, earlier, copies]."""
+        """The factors whose products give the probability of each possible deck, as `chains.py` describes them.
+
+        They are indexed by [mixture component, kind of card, the deck's cards of earlier kinds, its copies of this
+        kind].
+        """
         earlier, width = _NUMBERS[: self.deck_size + 1], max(0, *self.copies.values()) + 1
         weights = np.zeros((len(self.rows[CURSE]), len(self.faces), len(earlier), width))
         for index, face in enumerate(self.faces):
@@ -144,7 +149,7 @@ class PossibleDecks:
             return self
         copies = np.array([self.copies[face] for face in self.faces])
         if listed := self._listed(_MOST_TERMS_IF_SMALL if in_all <= _SMALL_DECK else _MOST_TERMS if self.exact else 1):
-            # A weight is the number of ways to choose the cards of its face that move.
+            # Weight each new deck by the number of ways to choose, for each kind of card, which of its copies move.
             chances, before, after = listed[0], listed[1][:, :, None, None], _NUMBERS[: copies.max() + 1]
             in_pile = copies[:, None, None] - before
             weights = _BINOMIALS[(in_pile, after - before) if size > self.deck_size else (before, after)]
@@ -163,7 +168,10 @@ class PossibleDecks:
         return self.rows[face] if face in self.rows else np.ones((1, 1, 1))
 
     def _with_row(self, face: Face, row: Weights, *, in_deck: int = 0, in_all: int = 0) -> Self:
-        """Return the distribution with new weights for a face, and changes to its copies in the deck and in all."""
+        """Return a copy of this distribution of decks, with new probability factors for one kind of card.
+
+        The number of that card's copies may also change, both in the deck and in the deck and the pile together.
+        """
         copies = self.copies | {face: self.copies.get(face, 0) + in_all}
         gained = self.gained | {face: self.gained.get(face, 0) + in_deck}
         return type(self)(copies, self.deck_size + in_deck, self.rows | {face: row}, self.exact, gained)

@@ -170,7 +170,7 @@ class Checkpoint:
         return []
 
     def _find_file(self) -> bool:
-        """Return whether there is a file to resume from. Raises InputError if all that exist are for other settings."""
+        """Return whether there is a checkpoint to resume from. Raises InputError if all are for other settings."""
         theirs = {path: settings for path in self._neighbours() if (settings := _settings_in(path))}
         mine = json.loads(self._settings)
         if theirs and self.path not in theirs:

@@ -24,9 +24,11 @@ from sim7c.stats.margins import Crossing, ends_and_middle, find_crossings
 FIRST_GAMES = 100  # the games played at each handicap (strain) in the first, rough search for a 50% win rate
 GROWTH = 4  # the factor by which the games grow from one search to the next
 _FIRST_STEP = 16  # the distance between the first handicaps that are tried, in cards discarded per 100 drawn
-_WIDEST_GAP = 8  # two win rates are interpolated only if they are at most this many standard errors apart
-# Skip the rough search if an edited game's win rate is this close to 50% at the handicap where the unedited game wins
-# 50%.
+# The handicap that gives a 50% win rate is interpolated between two that were played, but only if their win rates are
+# at most this many standard errors apart.
+_WIDEST_GAP = 8
+# The search for the handicap at which an edited game wins 50% starts at the handicap where the unedited game does. If
+# the edited game's win rate there is this close to 50%, no wider search is needed.
 _NEAR_A_HALF = 0.2
 
 NEVER_WON = f"no game is won, even at a strain of {limits.LEAST_STRAIN}"

@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 
 _FIRST_BLOCK = 8  # the games in the first batch of a requested range, before their speed is known
 _MOST_GROWTH = 16  # a batch has at most this many times the games of the batch that was timed before it
-# The largest block of games, in multiples of the smallest block size (`Span.grain`). This limits its memory.
+# The most games that one thread plays in one batch, as a multiple of the smallest batch (`Span.grain`). This limits its
+# memory.
 _MOST_GRAINS = 1 << 16
 # The most games in the blocks of all threads together, in multiples of the smallest block size. This limits memory.
 _MOST_GRAINS_ON_THREADS = 1 << 17

@@ -53,9 +53,11 @@ class ProgressTracker:
     def __init__(self, callback: Callable[[Progress], object] | None = None) -> None:
         self._callback = callback
         self._done, self._total = 0, -1
-        # The rows to show. Those under True, such as differences, are listed before the win rates under False.
+        # The rows of estimates to put in progress updates. The main figures, such as differences, are under True. They
+        # are listed before the plain win rates, which are under False.
         self._rows: dict[bool, dict[Hashable, ProgressRow]] = {True: {}, False: {}}
-        # For each loop that `each` is in: the games done before it, the items begun, and the number of items.
+        # For each of the nested loops that are under way: the games played before it began, how many of its items have
+        # begun, and its number of items. These give the forecast of the total games.
         self._loops: list[list[int]] = []
         # The result's rows so far, by table name and then by the player count, mode and agent that they are for.
         self._tables: dict[str, dict[Hashable, list[ProgressRow]]] = {}

@@ -78,7 +78,8 @@ class Budget:
         if played and half_width <= self.precision:
             return played
         growth = min(max((half_width / self.precision) ** 2, _LEAST_GROWTH), _MOST_GROWTH)
-        # An event that does not occur in z² / precision games is, with 97.5% confidence, rarer than the precision.
+        # Before checking the interval for the first time, play enough games for rare outcomes to show. One that does
+        # not occur in z² / precision games is, with 97.5% confidence, rarer than the precision.
         total = math.ceil(played * growth if played else max(_FIRST_LOOK, Z_95**2 / self.precision))
         return min(self.games, total + -total % self.multiple)
 

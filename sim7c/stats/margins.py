@@ -77,15 +77,15 @@ class Margin:
 
     @property
     def strains(self) -> list[int]:
-        """The simulated handicaps (strains) on either side of the estimate and of each confidence limit, sorted."""
+        """The handicaps that were played just below and above the 50% win rate and its confidence limits, sorted."""
         crossings = ends_and_middle(self.crossings) if self.crossings else ()
         return sorted({strain for crossing in crossings for strain in (crossing.left, crossing.right)})
 
     def corrected_by(self, standard_errors: NDArray[Any]) -> NDArray[Any]:
-        """Return the true margin for each assumed sampling error in the measured win rates.
+        """Return the true handicap for a 50% win rate, supposing that the measured win rates have these errors.
 
-        The margin is the handicap at which half of the games are won. Each entry of `standard_errors` supposes that
-        chance made the measured win rates too low by that many standard errors.
+        Each entry of `standard_errors` supposes that chance made the measured win rates too low by that many standard
+        errors. The result has a handicap for each entry.
         """
         strains = [crossing.strain for crossing in self.crossings]
         slopes = np.diff(strains) / -np.diff(_STANDARD_ERRORS)

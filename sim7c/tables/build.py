@@ -47,7 +47,10 @@ class Built:
     # action's cost and required successes without rebuilding the tables.
     priced: dict[int, Keys]
     derived: KeyedCache = field(default_factory=lambda: keyed_cache(_DERIVED_KEPT))
-    """A cache of results that depend on no action's cost or need, shared by copies that differ only in those."""
+    """A cache of results that are worked out from these tables, but not from the actions' costs or needed successes.
+
+    Copies of the tables that differ only in those numbers share it.
+    """
 
 
 def build(scenario: Scenario, players: int, mode: schema.Mode) -> Built:

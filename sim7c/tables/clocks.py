@@ -113,14 +113,14 @@ def _in_requirements(tables: Tables) -> Iterator[Threshold]:
 
 
 def _required(tables: Tables, condition: int) -> Iterator[Threshold]:
-    """Yield the values at which a rising counter makes `condition` false, given that the party needs it to be true."""
+    """Yield each value at which a rising counter would make `condition`, which the party needs to be true, false."""
     for threshold in _bounds(tables, condition, holds=False):
         if threshold.direction > 0:
             yield threshold._replace(is_requirement=True)
 
 
 def _guarding(tables: Tables, condition: int, effects: range, *, holds: bool) -> Iterator[Threshold]:
-    """Yield the counter limits that `condition` tests, provided that the `effects` which it guards are harmful.
+    """Yield the counter values from which a card's `if` condition lets harmful `effects` run.
 
     The effects run when the condition is true if `holds` is set, and otherwise when it is false.
     """

@@ -173,7 +173,9 @@ class PlacementKind(Codes):
     BANISH = 7
     PILE = 8
     DECK = 9
-    RESERVE = 10  # set the card aside for the deck, so that later random picks cannot take it
+    # Keep the card for the deck. A saved position can deal random cards to hands and to the discard pile, and this card
+    # must not be one of them.
+    RESERVE = 10
     SEAT = 11  # add a player whose character stands at the map site `subject`
     EMPTY_SEAT = 12
     AWAY = 13
@@ -184,7 +186,8 @@ class PlacementKind(Codes):
     FIRE = 18
     SECTION = 19
     PRINTED_EVENT = 20  # attach an event card with the number `amount` to the site `subject`, if one is left
-    QUEUE = 21  # queue the card's actions for the characters in the bit mask `amount`
+    # Make the card, such as an event, the next thing that must be dealt with by the players in the bit mask `amount`.
+    QUEUE = 21
     DURABILITY = 22
     WINS = 23
     COUNTER = 24

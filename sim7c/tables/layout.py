@@ -69,7 +69,8 @@ class CardRecord(Constant):
     price: U8 = 0
     item_size: U8 = 0
     skill_hand: I8 = 0
-    active_when_held: bool = False  # whether the card has lasting effects that apply without its being in an item
+    # Whether the card has lasting effects that apply while it is merely held, without the player using it as an item.
+    active_when_held: bool = False
     hinders: bool = False  # whether one of the card's lasting effects makes actions harder
     # Whether a lasting effect of the card needs extra work to activate, as one with a condition or an area limit does.
     unusual: bool = False
@@ -108,7 +109,9 @@ class ModifierRecord(Constant):
     price: U8 = 0
     shields: bool = False
     hinders: bool = False
-    unusual: bool = False  # whether the effect has separately chosen cost reductions, or changes how Curse cards count
+    # Whether the effect needs the slower, general code: it has several cost reductions to choose from, or it changes
+    # how Curse cards count.
+    unusual: bool = False
     curse_rules: U8 = 0
     redraw: U8 = 0  # the number of extra cards that the effect draws, or DRAW_AGAIN to redo the draw
     area: U8 = 0  # the only map area where the effect applies; 0 for all; OWN_AREA for its card's area
@@ -264,9 +267,10 @@ class ScheduleRecord(Constant):
 
 
 class ClockRecord(Constant):
-    """A counter that does harm from some value on. See clocks.py."""
+    """A counter that harms the party once it reaches a deadline, such as a tide that rises with every move."""
 
-    limit: I32 = 0  # the first value that is fatal or, if none is, the first that does harm
+    # The counter's deadline: the first value that loses the game or, if none does, the first that harms the party.
+    limit: I32 = 0
     length: I32 = 0  # how far the counter must move from the start of the game to reach `limit`
     step: I32 = 0  # the median amount by which one effect advances the counter
     counter: I16 = 0

@@ -81,8 +81,8 @@ def _from_exploring(content: Content, cards: Mapping[str, Card], worth: "_GainEs
             gain = worth.of_effects(explore.success) + worth.of_exploration(name) - _drawn(explore)
             lifting |= {number: max(gain, lifting.get(number, gain)) for number in fogs[name]}
             homes = {terrain.key for terrain in terrains if terrain.area == name}
-            # Count one exploration for each fogged card of the area, except for the terrain that stays in play after a
-            # save.
+            # Saving the game covers the map with Exploration cards again. Count one exploration for each card of this
+            # area, except for the party's own terrain, which stays in play.
             yield _RenewableGain(explore.keys, gain, len(fogs[name]) - (homes <= fogs[name]))
     events = {number for terrain in terrains for number in terrain.events}
     for name, card in cards.items():
@@ -171,7 +171,8 @@ class _GainEstimator:
         total = branch = 0.0
         for effect in effects:
             if effect.per not in ("", "players", "involved"):
-                continue  # The amount depends on the draw or on a counter, so it may be zero.
+                # Skip this effect. Its amount depends on the draw or on a counter, so it may be zero.
+                continue
             if effect.has(Trait.RECOVERS):
                 total += effect.amount
             elif effect.verb == "discard":

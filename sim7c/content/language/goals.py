@@ -27,8 +27,9 @@ _EARLY = re.compile(r"(.+?) of (?:the )?losses (?:come |are )?in the first half(
 _EQUAL = re.compile(rf"equal difficulty(?: within ({_NUMBER})(?: points?)?)?")
 _WAYS = re.compile(rf"at least ([0-9]{{1,2}}) ways (?:are )?within ({_NUMBER}) points? of the best")
 _CARDS = re.compile(r"no (dead|dominant)(?: or (dead|dominant))? cards?")
-# The default tolerance of the balance target "equal difficulty": the largest allowed difference between margins, in
-# percentage points. A margin is how much more actions could cost before half of the games are lost.
+# The default tolerance of the balance target "equal difficulty": the largest allowed difference between the margins of
+# two player counts. A margin is how many more cards could be discarded, for every 100 drawn, before half of the games
+# are lost.
 _EQUAL_WITHIN = 3.0
 _EXAMPLES = (
     '"steady wins 55-65%", "margin 10 to 20", "length at most 90", "equal difficulty", '
@@ -51,8 +52,8 @@ class Goal:
     # For a balance target about cards, the verdicts that no card may get: "dead" (the card is worth almost nothing) or
     # "dominant" (it is worth far more than a typical card).
     flags: tuple[str, ...] = ()
-    # For a balance target about ways through the map, how many must have a win rate that is at most `high` below
-    # the best one's.
+    # For a balance target that asks for several good ways through the map, how many. A way counts if its win rate is at
+    # most `high` below that of the best one.
     ways: int = 0
     agent: str = ""  # The scripted player that this balance target applies to. Empty means all.
     mode: str = ""  # The game mode that this balance target applies to. Empty means every mode that is played.

@@ -26,7 +26,8 @@ def file_schema() -> dict[str, Any]:
     for number in numbers:
         number.update(_CARD_NUMBER)
     for counts in definitions["Deck"]["properties"].values():
-        counts["additionalProperties"]["minimum"] = -limits.DECK  # A negative count removes cards.
+        # Allow negative numbers of copies in a deck, by which a file removes cards that an earlier file added.
+        counts["additionalProperties"]["minimum"] = -limits.DECK
     header["properties"]["format"]["const"] = FORMAT
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",

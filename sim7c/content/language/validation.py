@@ -69,7 +69,8 @@ def _reword(model: type[BaseModel], fault: Any, origin: Origin) -> str:
     elif kind == "less_than_equal":
         cause = f"{shown} is more than the limit of {context['le']:,}"
     elif kind == "too_long":
-        count = context["actual_length"]  # This is None if pydantic stopped counting at the limit.
+        # The number of entries in the list that is too long, or None if pydantic stopped counting at the limit.
+        count = context["actual_length"]
         most = f"more than the limit of {context['max_length']:,}"
         cause = f"it has {most} entries" if count is None else f"{count:,} entries are {most}"
     elif kind == "string_too_long":

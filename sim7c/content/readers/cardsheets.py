@@ -58,7 +58,8 @@ _ROWS_TO_SEARCH = 20  # How far down an unrecognised sheet we look for a row tha
 class CardSheet:
     """The content that was read from one CSV file or workbook."""
 
-    body: dict[str, Any] = field(default_factory=lambda: {"cards": {}})  # It has the structure of a TOML scenario.
+    # The cards and settings, as nested dictionaries with the same structure as a TOML scenario file.
+    body: dict[str, Any] = field(default_factory=lambda: {"cards": {}})
     places: dict[Keys, str] = field(default_factory=dict)  # The row or cell of each value, as error messages name it.
     rows: dict[Keys, list[SheetRow]] = field(default_factory=dict)  # The rows of each card, action or setting.
     assumed: dict[str, Mark] = field(default_factory=dict)  # The values that the file marks as guesses, by path.

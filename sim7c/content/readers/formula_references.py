@@ -143,7 +143,9 @@ def _parse(text: str) -> _ParsedFormula:
     if not tokens:
         raise UntraceableFormulaError
     parsed = _ParsedFormula([], [], [])
-    open_calls: list[tuple[str, list[list[str]]]] = [("", [[]])]  # Each call has a name, and tokens for each argument.
+    # The function calls whose closing bracket has not been reached yet, each as its name and the tokens of each
+    # argument.
+    open_calls: list[tuple[str, list[list[str]]]] = [("", [[]])]
     for token in tokens:
         arguments = open_calls[-1][1]
         if token.subtype == Token.OPEN:

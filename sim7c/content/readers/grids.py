@@ -55,7 +55,8 @@ class CellRange(NamedTuple):
 class Formula(NamedTuple):
     """A spreadsheet formula, with the cells that hold its results."""
 
-    cells: CellRange  # An array formula fills several cells.
+    # The cells that show the formula's results. That is one cell, or several for an array formula.
+    cells: CellRange
     text: str  # The formula in Excel's syntax, without the leading equals sign.
     # If the formula was copied from another cell, how many rows and columns its relative references have moved.
     # It is None for a named range or a run of repeated cells, where that distance varies.

@@ -146,7 +146,8 @@ def _read_values(table: Any, grid: SheetGrid) -> None:
             value = _value(element) if element.tag == f"{TABLE}table-cell" else None
             if text := UNCALCULATED if value is UNCALCULATED else cell_text(value):
                 if columns[-1] > limits.SHEET_COLUMNS:
-                    grid.put(rows[0], columns[-1], text)  # This raises the error about too many columns.
+                    # Writing past the last allowed column makes `put` raise the error about too many columns.
+                    grid.put(rows[0], columns[-1], text)
                 filled += [(column, text, isinstance(value, date | timedelta)) for column in columns]
         for number, (column, text, is_date) in product(rows[: limits.SHEET_ROWS + 1] if filled else (), filled):
             grid.put(number, column, text)

@@ -47,8 +47,8 @@ def _attach(source: Source, earlier: dict[str, Any]) -> Source:
     require_few_enough(earlier, source.label)
     complete = _with_defaults(earlier)
     values = complete or earlier
-    # Read the old values that the overlay recorded in its `[was]` table. Below, we keep only those that it still
-    # changes.
+    # An overlay is a file of changes to other files. Read the old values that it recorded in its `[was]` table. Below,
+    # we keep only those that it still changes.
     recorded: dict[Keys, Any] = {paths.split(path): value for path, value in source.header.was.items()}
     recorded = {
         keys: value
@@ -57,8 +57,9 @@ def _attach(source: Source, earlier: dict[str, Any]) -> Source:
     }
     faults = []
     for keys in recorded:
-        # Choose the path that must exist in the included files. For an agent's weight, it is enough that the agent
-        # exists, because a saved overlay may set a weight that is obsolete.
+        # This file changes a value of the files that it includes. Choose which path must exist in those files for the
+        # change to make sense. For an agent's weight, the agent is enough, because an old file may set a weight that is
+        # obsolete.
         needed = keys if complete and keys[0] != "agents" else paths.entry_of(keys)
         if paths.value_at(values, needed) is None:
             faults.append(_no_match(f"{source.place(keys)}: {paths.dotted(keys)}", needed, values))

@@ -202,9 +202,9 @@ def _sheet_source(path: Path, label: str, includers: tuple[Header, ...]) -> Sour
 
 
 def _without_marks_on_sheets(header: Header, body: dict[str, Any], included: list[Source]) -> Header:
-    """Return a file's header without the `[assumed]` entries that match values only in spreadsheets that it includes.
+    """Return a file's header without those entries of its `[assumed]` table that apply only to included spreadsheets.
 
-    Such entries, which mark values as guesses, have already been passed on to those spreadsheets.
+    Such entries mark values as guesses, and have been passed on to those spreadsheets already.
     """
     passed = {pattern for source in included if source.places for pattern in source.header.assumed}
     kept = {path: mark for path, mark in header.assumed.items() if path not in passed or _matches_any(body, path)}

@@ -61,7 +61,8 @@ def write_copy(scenario: Scenario, folder: Path, targets: Mapping[Path, outputs.
     require_possible(scenario, ())
     copy_paths, main = _paths_in_copy(scenario), _main_source(scenario)
     edits: dict[str, list[tuple[Change, ValueLocation]]] = {label: [] for label in copy_paths}
-    additions = []  # These changes are to values for which the user's files have no cell or line.
+    # Collect the changes to values for which the user's files have no cell or line, which must be added.
+    additions = []
     for change in overridden(scenario):
         location = location_of(scenario.provenance, change.keys)
         if (

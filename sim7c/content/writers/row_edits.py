@@ -75,7 +75,10 @@ def _exported_rows(scenario: Scenario) -> dict[Keys, Cells]:
 
 
 def _id_column(columns: Container[str]) -> str:
-    """Return the column that says what a row with these columns describes. A card's row may also name an area."""
+    """Return the name of the column that holds a spreadsheet row's ID, such as `card`, given the row's columns.
+
+    A card's row may also have an `area` column, which is then not its ID.
+    """
     return next(name for name in ("setting", *KINDS) if name in columns)
 
 
@@ -103,7 +106,10 @@ class _RowEditor:
                 self._set(row.cell(name), "")
 
     def write(self, keys: Keys, changed: Cells, identity: Cells) -> None:
-        """Put changed cells into the rows of an entry, action or setting, or into a new row with this `identity`."""
+        """Write changed values into the rows that hold a card, action or setting, or into a new row if it has none.
+
+        `identity` has the cells that say what a new row describes, such as its card's ID.
+        """
         if rows := self._workbook.rows.get(keys):
             for name, value in changed.items():
                 holders = [row for row in rows if row.cells.get(name)]

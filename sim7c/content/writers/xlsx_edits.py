@@ -74,7 +74,8 @@ def _drop_results(root: Any, sheet: str, kept_formulas: Collection[CellAddress])
 
 def _clear_value(cell: Any) -> None:
     """Remove a cell's value, and keep its formula and its formatting."""
-    for attribute in ("t", "vm"):  # These give the value's type, and details of an error value.
+    # Remove the XML attributes that give the value's type (`t`) and the details of an error value (`vm`).
+    for attribute in ("t", "vm"):
         cell.attrib.pop(attribute, None)
     etree.strip_elements(cell, "{*}v", "{*}is")
 

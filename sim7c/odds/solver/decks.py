@@ -74,8 +74,8 @@ class Decks:
         )
         source, hand, chance = self._hands(list(sorts.values()))
 
-        # Find the hands that contain a Curse card. A draw that empties the deck continues from the discard pile, so
-        # each (deck, hand) pair is also read as a discard pile and the cards drawn from it.
+        # Mark the sets of cards that contain a Curse card. The list of every deck with every set of cards drawn from it
+        # also serves for drawing from the discard pile, where such a card loses the game.
         cursed = (tally([face.curse for face in sorts]) > 0)[hand]
         rest = self.count - 1 - source
         self._deaths = np.bincount(

@@ -91,7 +91,8 @@ class Stages:
         ]
         conditions = [effect.condition for effect in effects if effect.condition]
         conditions += [parse_condition(phrase) for placed in self._actions for phrase in placed.action.requires]
-        # To keep the states few, a counter that is never spent is capped where higher values change no condition.
+        # For each counter that no effect lowers, the value above which no condition can tell its values apart. The
+        # solver caps the counter there, to keep the number of game states small.
         self._ceilings: dict[str, int] = {}
         for condition in conditions:
             edge = condition.high + 1 if condition.high <= limits.AMOUNT else condition.low

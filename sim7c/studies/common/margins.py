@@ -34,7 +34,8 @@ from sim7c.words import percent
 _UNSTRAINED_GAMES = 2000
 # The games at each handicap that usually locate the 50% win rate to within one card per 100 drawn.
 _GAMES_FOR_ONE_POINT = 1500
-# The search for a 50% win rate plays at most 30,000 / precision² games at each handicap, or 100,000 if that is more.
+# The search for the handicap that gives a 50% win rate plays at most 30,000 / precision² games at each handicap, or
+# 100,000 if that is more. The precision is the half-width that the user asked of that handicap's interval.
 _CAP_AT_ONE_POINT, _LEAST_CAP = 30_000, 100_000
 # A typical search for the handicap that gives a 50% win rate costs as much as this many ordinary runs.
 _TYPICAL_STRAINS = 4

@@ -31,8 +31,8 @@ from sim7c.words import percent
 Pairs = Iterable[tuple[Variant, Variant]]
 """Variants, each with the baseline that it is compared with."""
 
-# With at most the first number of comparisons, games are played in rounds that grow from the second number. With more,
-# all games are played at once.
+# If a study compares at most `_FEW_PAIRS` pairs of game versions, it plays them in growing rounds so as to show early
+# figures, and the first round has `_FIRST_ROUND` games. Otherwise all games are played at once.
 _FEW_PAIRS, _FIRST_ROUND = 16, 128
 # The variance of a typical difference between two versions' results in one game, as a share of one result's variance.
 _TYPICAL_VARIANCE = 0.8
@@ -106,11 +106,10 @@ class Scale(ABC):
         """Return the row of results for a version of the game that `play` has played."""
 
     def on_the_limit(self, cells: Sequence[CellSpec]) -> "Scale":
-        """Return the measure of difficulty to use for these games, given whether their party is short of cards or time.
+        """Return the object that should measure these games: this one, or one that measures the time to spare.
 
-        That is this object, with one exception. If it measures the handicap that gives a 50% win rate, and a deadline
-        that all the games have limits the first one's party, the result measures the time to spare instead of the
-        cards.
+        The second is returned only if this object measures the cards that a party has to spare, and the first game's
+        party is limited by a deadline that all the games have, and not by its deck.
         """
         return self
 
@@ -134,10 +133,10 @@ class Scale(ABC):
         """Return the measured values of an edited game and its baseline, from the games used for their difference."""
 
     def most_sensitive(self, variant: Variant) -> Variant:
-        """Return a version of the game that has been played, set to the handicap at which it is measured.
+        """Return a played version of the game, adjusted so that an edit's effect shows most clearly in its win rate.
 
-        When measuring margins, that is the handicap that gives a 50% win rate, if there is one. Otherwise the variant
-        is returned unchanged.
+        When the study measures margins, it gets the handicap (forced discards) at which half of its games are won, if
+        there is one. Otherwise it is returned unchanged.
         """
         return variant
 

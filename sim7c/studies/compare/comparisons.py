@@ -104,9 +104,10 @@ class Comparison(NamedTuple):
         return Comparison(variant, baseline)
 
     def way_change(self, held: "Comparison", scale: Scale, budget: Budget) -> WayChange:
-        """Return whether each side has changed its way through the curse, and if so their difference on the old way.
+        """Return whether the edited game or its baseline now takes another way through the map.
 
-        `held` is this comparison as it was before any other way was tried. Measuring on the old way plays more games.
+        `held` is this comparison as it was before any other way was tried. If a side has changed its way, further games
+        measure the difference between the two on the old way, which is returned too.
         """
         old_way, difference = held.baseline.played_way, scale.unmeasured
         replanned, baseline_replanned = (side.played_way != old_way for side in self)

@@ -208,9 +208,9 @@ def sweep(
 def _points_of(
     cell: CellSpec, edits: Mapping[tuple[Tick, ...], tuple[str, ...]], baseline: tuple[Tick, ...]
 ) -> list[tuple[tuple[Tick, ...], Comparison, Comparison]]:
-    """Return each point of a sweep with two comparisons against the baseline point.
+    """Return each combination of the swept values, with two comparisons of its game against the baseline's.
 
-    In the first, each side takes its best way through the curse. In the second, both take the baseline's original way.
+    In the first, each party takes its best way through the map. In the second, both take the baseline's original way.
     """
     holder = Variant(cell, edits[baseline]).edited_cell
     held = {point: Variant(cell, edits[point], baseline=holder) for point in edits}

@@ -20,7 +20,8 @@ _STRAINS = 4  # the search for one margin (the handicap for a 50% win rate) trie
 _RAREST = 0.002  # a rate is kept this far from 0 and 1, so that its log-odds are finite
 # One more card discarded by force per 100 drawn changes the log-odds of a win by about this much.
 _LOG_ODDS_PER_POINT = 0.1
-# A change of this much in the log-odds of a win typically moves a measured quantity by half of its target range.
+# A rough rate of exchange for targets other than the win rate: a change of this much in the log-odds of a win is
+# assumed to move the quantity by half the width of its target range.
 _LOG_ODDS_PER_MISS = 0.1
 
 
@@ -29,8 +30,8 @@ class Band(NamedTuple):
 
     low: float
     high: float
-    # The unit in which a value's distance from the target range is measured. It is half of the range's width. If one
-    # end is infinite, it is instead how far inside the other end a value must lie to count as ideal.
+    # The unit in which a value's distance from the range `low` to `high` is measured: half of the range's width. If one
+    # end is infinite, it is instead a safety distance inside the finite end, beyond which a value counts as ideal.
     tolerance: float
 
     def miss(self, value: float) -> float:

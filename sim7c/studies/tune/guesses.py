@@ -13,8 +13,9 @@ from sim7c.studies.common import is_extreme
 from sim7c.studies.difficulty.costs import estimate_costs
 from sim7c.studies.tune.race import FIRST_GAMES, Race
 
-# The guessed effect of raising a cost is at least this share of the effect of paying one more card at every attempt.
-# Raising a cost by 1 does nothing if the party already draws more than it must, but raising it further does.
+# The guessed effect on the win rate of raising an action's cost is at least this share of the effect of drawing one
+# more card at every attempt. A cost that is 1 higher does nothing if the party already draws more than it must, but a
+# much higher cost does.
 _LEAST_SHARE = 0.25
 # The guessed change in the log-odds of a win from adding 1 to a value that belongs to no action, such as a rule.
 _UNKNOWN_EFFECT = 0.3

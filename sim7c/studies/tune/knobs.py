@@ -26,7 +26,9 @@ class Tunable(NamedTuple):
     now: int | tuple[int, ...]
     allowed: frozenset[int]
     hardening: int  # 1 if raising the number probably makes the game harder, and -1 if it probably makes it easier
-    growth: int  # how far the number may go above `allowed` for each player after the first
+    # For each player after the first, the search may raise the number this much further than the largest value in
+    # `allowed`.
+    growth: int
 
     @property
     def path(self) -> str:
@@ -62,7 +64,9 @@ class Knob(NamedTuple):
     values: TiedValues
     players: int
     steps: Sequence[int]  # the amounts that may be added to the values, in rising order; they include `start`
-    start: int  # the amount that was added for the next smaller player count, or 0
+    # The search starts by adding this amount to the values. It is the amount that was chosen for the next smaller
+    # player count, or 0 if there is none.
+    start: int
 
     @staticmethod
     def of(values: TiedValues, players: int, earlier: Sequence[int] = ()) -> "Knob":

@@ -26,11 +26,13 @@ _MOST_CANDIDATES = 400
 _FEW_KNOBS = 16  # with more adjustable values than this, those of actions that the party never takes are not tried
 # A new set of edits is made by changing one value in one of this many sets that are closest to the targets.
 _PARENTS = 12
-# How many positions one change may move an adjustable value along the list of its allowed amounts.
+# Each adjustable value has a sorted list of the amounts that may be added to it. One move of the search goes up or down
+# that list by one of these numbers of entries.
 _DISTANCES = frozenset({1, 2, 3, 4, 5, 6, *(2**power for power in range(3, 11))})
 _GUESS_ERROR = 0.3  # the guess at an edit's effect on the log-odds of a win is typically wrong by this share
 _NOISE = 0.2  # the typical sampling error in the log-odds of a win, after the first games of a set of edits
-# When choosing what to try, each edit in a set counts against it as much as this error in the log-odds of a win.
+# The search tries the sets of edits whose guessed effect on the log-odds of a win is nearest to the effect needed. To
+# favour small sets, this much is added to that distance for each edit.
 _EDIT_PENALTY = 0.3
 
 

@@ -73,8 +73,8 @@ class Tuner:
     def _tune_each_player_count(self) -> None:
         self.out_of_reach.clear()
         counts = sorted({figure.cell.players for figure in self.figures}) if self._per_player else [1]
-        # A target of equal difficulty may refer to a smaller player count than any being tuned. That count gets no
-        # edits.
+        # The target "equal difficulty" compares each player count with the smallest one, which may itself have no
+        # target. That count then gets no edits.
         fewest = min(cell.players for cell in Aims(self.figures, []).cells)
         self._tuned = {fewest: (0,) * len(self._groups)} if fewest < counts[0] else {}
         overrides = dict.fromkeys(self._tuned, tuple[str, ...]())

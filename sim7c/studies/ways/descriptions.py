@@ -29,8 +29,9 @@ def descriptions(ways: Sequence[Way], places: Places) -> dict[Way, str]:
     found, described = dict[Way, str](), dict[tuple[str, ...], Way]()
     for way in dict.fromkeys(ways):
         goals, path = (*_order(way, ways, places), *_goals(way, ways, places)), tuple(_path(way, ways, places))
-        # A way whose description another has already gets a further phrase, until it is the only one. The chosen way
-        # also holds the description without its path, since a way whose path is not described is taken to share it.
+        # Each way through the map needs a description of its own, so add phrases until it differs from all the earlier
+        # ones. The first way is compared without its path, since readers assume that path wherever no other is
+        # described.
         phrases = goals if way == ways[0] else goals + path
         while phrases in described:
             phrases += (_first_difference(way, described[phrases], places),)
