@@ -8,7 +8,7 @@ from sim7c.tables.ways import Way
 
 
 def remaining_ways(ways: Sequence[Way], scenario: Scenario) -> tuple[Way, ...]:
-    """Return these plans for the curse (ways) without the optional actions that a saved position has skipped.
+    """Return these ways through the map without the optional actions that a saved position has skipped.
 
     An action counts as optional if another of the ways reaches the same ending without it. It has been skipped if the
     party has not done it, but has done a later goal. The path to such an action is removed with it.

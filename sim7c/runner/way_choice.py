@@ -123,8 +123,9 @@ def on_its_best_way(variant: AnyVariant, more_rivals: Iterable[Way] = (), *, fre
     if not choice.fixed:
         cells = BaseVariant(variant.way_holder).unplanned(), variant.unplanned()
         ways += cancellable(partial(rerouted, variant.played_way, *cells))
-    # Keep the other ways through the map that are possible after the edits. If the agent would otherwise reuse its old
-    # plan, the next line may also add the current way, to be tried with a new plan.
+    # Keep those of the alternative ways through the map that are still possible after the edits. If the agent would
+    # otherwise reuse the plan that it made for the unedited game, its current way may be added too, to be tried with a
+    # new plan.
     ways = [way for way in dict.fromkeys(ways) if way != variant.played_way and way.is_possible_in(variant.scenario)]
     ways += [variant.played_way] if fresh and variant.keeps_a_plan else []
     if not ways:

@@ -20,7 +20,7 @@ from sim7c.wayfinding.candidates import first_candidates, goal_lists, has_small_
 from sim7c.wayfinding.proposals import Proposal, WayFinder
 
 _Rounds = Sequence[tuple[int, int]]
-"""For each round of a race: the games that each way has played by its end, and the most ways that go on."""
+"""For each round of a knockout among ways through the map: the games each has played by its end, and how many go on."""
 _Entrants = dict[Way, Proposal]
 
 _GOAL_ROUNDS = (64, 14), (192, 7), (384, 4)
@@ -31,7 +31,9 @@ _IMPROVEMENTS = 2  # how many times the search plays its best ways through the m
 _LEADERS = 4  # the search tries small changes to this many of its best ways through the curse
 _LOSS_GAMES = 192  # the number of games played to find out at which goals a way through the curse loses
 _CHECKED_RIVALS = 5
-_MOST_IMBALANCE = 0.1  # the handicap is adjusted once the leader's win rate is clearly further than this from 50%
+# Ways through the map are compared under a handicap at which the best wins about 50%. The handicap is adjusted once
+# that win rate is clearly further than this from 50%.
+_MOST_IMBALANCE = 0.1
 # The numbers of games after which an alternative way through the curse is tested against the current one.
 _RIVAL_LOOKS = (160, 480, 1440)
 _RIVAL_Z = 2.6  # an alternative way through the curse must win more by this many standard errors to be adopted
@@ -68,7 +70,8 @@ class WayRace:
         if has_other_goals:
             seed = next(iter(leaders.values())).seed
             self._race(self._ways_of(Proposal(goals, seed) for goals in lists), _GOAL_ROUNDS)
-            if finder.has_clocks:  # with better goals, the party may run short of time instead of cards, or the reverse
+            # The goals have changed, so check again whether the party runs short of time or of cards first.
+            if finder.has_clocks:
                 self._find_limit(self.variant.played_way)
             paths = self._ways_of(cancellable(path_candidates, finder, self._ranking.values()))
             leaders = self._race(dict(islice(self._ranking.items(), 2)) | paths, _PATH_ROUNDS)
@@ -122,8 +125,8 @@ class WayRace:
             }
             entrants = {ways[index]: entrants[ways[index]] for index in contenders(wins, games, most)}
             self.variant, leader = replace(self.variant, way=ways[places[0]]), tallies[places[0]]
-            # The leader so far owes some of its wins to luck, so the handicap is changed only if its win rate is
-            # clearly far from 50%.
+            # The best way through the map so far owes some of its wins to luck, so change the handicap only if its win
+            # rate is clearly far from 50%.
             if leader.win_rate.low > 0.5 + _MOST_IMBALANCE or leader.win_rate.high < 0.5 - _MOST_IMBALANCE:
                 self.variant = toward_break_even(self.variant, leader)
         return entrants

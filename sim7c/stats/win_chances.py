@@ -10,7 +10,8 @@ Floats = NDArray[np.float64]
 
 _NEWTON_STEPS = 6
 _LARGEST_STEP = 2.0  # the most that one Newton step may change a coefficient, which keeps a perfect fit from diverging
-# The ridge penalties are inverse prior variances, in log-odds for one standard deviation of a feature.
+# The ridge penalties that keep the regression's coefficients small. Each is the inverse of a prior variance, where a
+# coefficient is the change in the log-odds of a win for one standard deviation of its feature.
 _INTERCEPT_PENALTY, _POOLED_PENALTY, _GROUP_PENALTY = 0.1, 1.0, 8.0
 # A group with fewer observations than this gets no regression slopes of its own, and uses those of all groups together.
 _FEWEST_ROWS = 30

@@ -22,11 +22,13 @@ _FIRST_PATHS, _PATHS_PER_LIST = 20, 10
 # The total number of random paths that the search generates for the best list of goals, on a small map and on a large
 # one. A map is small if it has at most _SMALL_MAP sites.
 _PATHS, _PATHS_ON_A_LARGE_MAP, _SMALL_MAP = 40, 80, 60
-_ERRAND_PLACES = 3  # an optional action is tried at this many of the cheapest positions in the list of goals
+# When an optional action is added to the party's list of goals, it is tried at this many positions, those that add the
+# least travel.
+_ERRAND_PLACES = 3
 # The most variations of one way through the map that replace part of its path, and the most that change its goals.
 _REDRAWN_LEGS, _OTHER_GOALS = 6, 12
-# The attempts made for each wanted variation of a path, since a stretch that is generated again often comes out the
-# same.
+# To vary a party's path, one stretch of it is generated anew at random. That often gives the same stretch again, so
+# this many attempts are made for each variation that is wanted.
 _TRIES_PER_CHANGE = 3
 
 
@@ -121,9 +123,10 @@ def _paths(finder: WayFinder) -> int:
 
 
 def _legs_to_redraw(tasks: Sequence[RouteTask], losses: Sequence[int]) -> list[tuple[int, int]]:
-    """Return the stretches of a path to generate anew, each as its last site and how often it is listed earlier.
+    """Return the stretches of a party's path to generate anew at random, favouring those where games are lost.
 
-    A stretch is listed more often if many games are lost in it, or in the stretch after it.
+    Each is given as its last map site, and the number of times that it comes earlier in the result. A stretch is listed
+    more often if many games are lost in it, or in the stretch after it.
     """
     goals, weights, site = list(dict.fromkeys(task.goal for task in tasks)), Counter[int](), 0
     for task in tasks:

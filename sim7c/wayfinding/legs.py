@@ -28,13 +28,19 @@ _LEG_SPREAD, _PRIZE_SPREAD = 0.2, 0.25
 # The standard deviations of two random bonuses that make generated paths vary: one for entering each site, and one for
 # choosing it as a branch. The unit is the cost of an ordinary step.
 _SITE_SPREAD, _BRANCH_SPREAD = 0.2, 1.5
-_LEAST_SHARE = 0.15  # however large its reward, a step costs at least this share of its usual cost
-_RETURN_SHARE = 0.4  # a move over explored land costs this share of an ordinary step
-_GOAL_STEPS = 2  # a goal is taken to cost as much as this many ordinary steps
+# When a random path is generated, a step's reward is subtracted from its cost. The result is never less than this share
+# of the cost.
+_LEAST_SHARE = 0.15
+# When a random path is generated, moving over explored land is taken to cost this share of a step onto a new terrain.
+_RETURN_SHARE = 0.4
+# When a random path is generated, the action of a goal is taken to cost as many cards as this many ordinary steps.
+_GOAL_STEPS = 2
 # The upper limit of a random threshold, in cards. A generated path makes side trips for rewards once the party expects
 # its deck to be short by more than that threshold.
 _MOST_PATIENCE = 25.0
-_TRIP_SITES, _BRANCH_SITES = 40, 200  # a side trip or a branch leads to one of this many nearest sites
+# A random path may make a side trip to a reward, or pass one on its way. The reward is chosen among the first number of
+# nearest map sites for a side trip, and among the second number otherwise.
+_TRIP_SITES, _BRANCH_SITES = 40, 200
 
 
 class _Trail(NamedTuple):

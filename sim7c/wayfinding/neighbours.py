@@ -15,8 +15,10 @@ from sim7c.tables.codes import Test
 from sim7c.tables.ways import Course, Way
 from sim7c.wayfinding.proposals import Journey, WayFinder
 
-_NEAREST_TURNOFFS = 4  # a detour is tried from this many of the nearest terrains on the party's planned path
-_MOST_LATER_GOALS = 12  # an optional action is also tried just before each of up to this many of the plan's goals
+# A side trip is tried from this many terrains on the party's path, those nearest to its target.
+_NEAREST_TURNOFFS = 4
+# An optional action is also tried just before each goal of the party's way through the map, for up to this many goals.
+_MOST_LATER_GOALS = 12
 _BRANCHES_TRIED = 12
 
 _Place = tuple[int, int]
@@ -24,7 +26,7 @@ _Place = tuple[int, int]
 
 
 class OptionalTrip(NamedTuple):
-    """An optional detour in a party's plan for a curse (its way), with a version of the plan with it and one without.
+    """An optional detour, with two versions of the party's way through the map: one with it and one without.
 
     Attributes:
         target: The number of the terrain that a side trip leads to, or an optional action written `card.action`.
@@ -62,7 +64,7 @@ class Neighbours:
         self._goal_places = [place for entry, place in entries if "." in entry]
 
     def fetching(self, number: str) -> Way | None:
-        """Return the party's plan for the curse with the cheapest added action that fetches the card with this number.
+        """Return the party's way through the map, plus the cheapest action that fetches the card with this number.
 
         The result is None if no action within reach gives the card, or if the way's goals include one that does.
         """
@@ -77,7 +79,7 @@ class Neighbours:
         return _cheapest(option for action in errands for option in self._with_errand(action))
 
     def detours(self, most: int) -> list[OptionalTrip]:
-        """Return up to `most` optional detours, each as a pair of plans: one that takes it and one that does not.
+        """Return up to `most` optional detours, each as two ways through the map: one with it and one without.
 
         Optional actions that must be planned, such as opening a shortcut, come first. Then come the most promising side
         trips: those to items, followed by those to food and other rewards.
@@ -95,7 +97,7 @@ class Neighbours:
         return found[:most]
 
     def branches(self, most: int) -> list[Way]:
-        """Return up to `most` plans that each replace one stretch of the party's path with a bypass.
+        """Return up to `most` ways through the map that each replace one stretch of the party's path with a bypass.
 
         No two bypasses share a terrain.
         """
@@ -122,7 +124,7 @@ class Neighbours:
         return OptionalTrip(goal, True, self._way, self._without(place).way)
 
     def _side_trip(self, site: int) -> OptionalTrip | None:
-        """Return the party's plan with and without a side trip to a map site.
+        """Return the party's way through the map with and without a side trip to one site.
 
         The result is None if the site cannot be avoided or cannot be reached.
         """
@@ -138,7 +140,7 @@ class Neighbours:
         return OptionalTrip(number, site in self._places, taking, replace(leaving, avoid=(*leaving.avoid, number)))
 
     def _with_errand(self, action: int) -> Iterator[Journey]:
-        """Yield the party's plan with an optional action inserted, once for each point where that may be cheapest."""
+        """Yield the party's way through the map with an optional action added, at each point that may be cheapest."""
         goal, site = self._built.names.actions[action].id, self._planner.site_of(self._planner.start, action)
         if site and site not in self._paths:
             return
@@ -146,7 +148,7 @@ class Neighbours:
             yield self._completed(self._spliced(place, place[1], [goal]))
 
     def _turnoffs(self, site: int) -> list[_Place]:
-        """Return the points in the party's plan at which a side trip to a map site could be inserted.
+        """Return the points in the party's way through the map at which a side trip to a site could be inserted.
 
         They are just after the terrains nearest to the site, and just after any goal that is done on those terrains.
         """
@@ -157,7 +159,10 @@ class Neighbours:
         return sorted((curse, index) for curse, index in places if index < len(self._way.routes[curse]))
 
     def _without(self, place: _Place) -> Journey:
-        """Return the party's plan without the goal or terrain at `place`, or the terrains that only lead to it."""
+        """Return the party's way through the map without the goal or terrain at `place`.
+
+        The terrains that the party passes only in order to get there are left out too.
+        """
         (curse, index), route = place, self._way.routes[place[0]]
         best = self._completed(self._spliced(place, index + 1, []))
         for start in reversed(range(index)):
@@ -171,7 +176,7 @@ class Neighbours:
         return best
 
     def _bypasses(self) -> list[Way]:
-        """Return the plans that leave the party's path and rejoin it further on, those with the shortest bypass first.
+        """Return the ways through the map that leave the party's path and rejoin it later, shortest bypass first.
 
         Each site off the path is linked to the path by its shortest trail. A map edge that joins two such trails
         completes a bypass.
@@ -194,7 +199,7 @@ class Neighbours:
         return [way for _, way in sorted(found.values(), key=lambda bypass: bypass[0])]
 
     def _spliced(self, place: _Place, end: int, entries: Sequence[str]) -> Way:
-        """Return the party's plan with part of one curse's list of goals and terrains replaced by `entries`.
+        """Return the party's way through the map, with part of one curse's goals and terrains replaced by `entries`.
 
         `place` gives the curse and the first index to replace, and `end` is the index after the last.
         """
@@ -207,9 +212,9 @@ class Neighbours:
 
 
 def _cheapest(proposals: Iterable[Journey]) -> Way | None:
-    """Return the proposed plan whose path and goals cost the fewest cards.
+    """Return the proposed way through the map whose path and goals cost the fewest cards.
 
-    Ties go to the shortest plan, and then to the first.
+    Ties go to the shortest way, and then to the first.
     """
     best = min(proposals, key=lambda option: (round(option.cost, 1), len(option.way.entries)), default=None)
     return best.way if best else None

@@ -77,7 +77,8 @@ def reorderings(planner: RoutePlanner, goals: Order) -> Iterator[Order]:
         for order in [(*goals[:start], *goals[cut:end], *goals[start:cut], *goals[end:])]
     )
     for order in islice(dict.fromkeys(orders), _MOST_REORDERINGS):
-        # If an order is not possible, the planner has to do some goal early in order to prepare for another.
+        # Check that the goals can be done in this order. If they cannot, the planner returns another order, in which
+        # some goal comes early because a later one needs it.
         if order != goals and order == tuple(task.action for task in planner.tasks((order,)) if task.action in goals):
             yield order
 

@@ -29,7 +29,9 @@ Goals = tuple[tuple[int, ...], ...]
 _MOST_ERRANDS = 6
 # One random path in this many is generated with the map's exact costs and rewards. The others use rounded ones.
 _EXACT_EVERY = 14
-_CARDS_PER_CLOCK = 100.0  # using all the time before a deadline counts as costing this many cards
+# To compare paths by one number, time is converted into cards. Using all the time before a deadline counts as this many
+# cards.
+_CARDS_PER_CLOCK = 100.0
 
 
 class Proposal(NamedTuple):
@@ -119,7 +121,7 @@ class WayFinder:
         return sum(step.cost for step in steps) + _CARDS_PER_CLOCK * share
 
     def planner(self, goals: Sequence[Sequence[int]]) -> RoutePlanner:
-        """Return a planner of goals for the map with the passages that these goals open, whatever their order."""
+        """Return an object that plans how to reach goals, on the map with the passages that these goals open."""
         return self._planners(tuple(tuple(sorted(set(route))) for route in goals))
 
     def _planner(self, goals: Goals) -> RoutePlanner:

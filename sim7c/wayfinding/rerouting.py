@@ -1,4 +1,4 @@
-"""The paths to which an edit may drive a party, by making the usual one more expensive or another one cheaper."""
+"""The paths that a party may switch to after an edit makes its usual path more expensive, or another one cheaper."""
 
 from collections.abc import Collection
 
@@ -28,20 +28,20 @@ def rerouted(way: Way, before: Cell, after: Cell) -> list[Way]:
 
 
 class _PathMaker:
-    """Works out shortest paths through the goals of the party's plan, for one version of the game."""
+    """Works out shortest paths through the goals of a party's way through the map, for one version of the game."""
 
     def __init__(self, cell: Cell) -> None:
         planner = route_planner(cell.built, cell.course.avoided)
         self._cell, self._roads, self._tasks = cell, planner.roads, planner.tasks(tuple(map(tuple, cell.course.goals)))
 
     def stops(self) -> set[str]:
-        """Return the numbers of the terrains that the party's plan visits as side trips off the shortest path."""
+        """Return the numbers of the terrains for which the party leaves the shortest path between two of its goals."""
         itinerary = Itinerary(self._roads, self._tasks, self._cell.course.waypoints)
         steps = (step for index, step in enumerate(itinerary.steps) if index in itinerary.stops)
         return {self._cell.names.sites[step.site].number for step in steps}
 
     def passing(self, terrains: Collection[str]) -> Way:
-        """Return the party's plan with the same goals, on the shortest path through just these terrains."""
+        """Return a way through the map that has the party's goals, and the shortest path by these terrains."""
         course, sites = self._cell.course, self._cell.names.sites
         kept = [[site for site in waypoints if sites[site].number in terrains] for waypoints in course.waypoints]
         paths = iter(Itinerary(self._roads, self._tasks, kept).waypoints(len(kept)))

@@ -93,7 +93,11 @@ def measure_actions(valuation: Valuation, only: set[str] | None) -> list[Difficu
 
 
 def _likely_hardest(valuation: Valuation, actions: dict[int, survey.PlacedAction], harms: Harms) -> set[int]:
-    """Return the indices of the actions that lead in estimated gain, in harmful effects or in games lost there."""
+    """Return the actions that probably add the most difficulty, as indices, so that only those need be played.
+
+    They are those whose removal is estimated to gain most, those with the most harmful effects, and those in which most
+    games are lost.
+    """
     scale, unchanged = valuation.scale, valuation.unchanged
     paths, tally = Labels.of(unchanged.unplanned()).actions, scale.runner.tally(unchanged)
     costs = estimate_costs(scale.runner, scale.most_sensitive(unchanged), RANKING_GAMES)

@@ -35,7 +35,8 @@ from sim7c.studies.common.rounds import has_default_budget
 # handicap that it tries, or three times as many at a single one.
 _ROUND_GAMES = {WinRates.name: (160, 600, 2600), Margins.name: (200, 500, 800)}
 _DEFAULT_GAMES = {scale: games[-1] for scale, games in _ROUND_GAMES.items()}
-# By default, if there are many cards, other costs are tried for only this many: those paid most often.
+# By default, if there are many cards, a cost 1 higher and 1 lower is played for only this many of them. They are the
+# cards whose cost the party pays most often.
 _COSTS_PLAYED = 4
 # About this many edited versions of the game are played for each card. It is used to estimate a study's size.
 _VARIANTS_PER_CARD = 3
@@ -141,8 +142,8 @@ def cards(
         card_rows, prize_rows, action_rows, ground_rows, cell_rows = [], [], [], [], []
         for cell, in_the_box in session.progress.each(cells):
             budgets, measuring = _budgets(session), _scale(session, cell)
-            # The games whose logs are read for the hunting grounds come first, since the cache then spares playing them
-            # again for the cards.
+            # Measure the hunting grounds before the cards. That plays the unedited games with their logs, and valuing
+            # the cards can then take the same games from the cache.
             measure_grounds(cell, chosen, session.runner, measuring.cost(budgets[0]))
             valuation = Valuation(cell, asked_about(in_the_box, chosen, built_in=built_in), measuring, budgets)
             cell_rows.append(measuring.row(valuation.unchanged))

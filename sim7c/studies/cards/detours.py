@@ -16,7 +16,8 @@ from sim7c.studies.cards.wording import dot
 from sim7c.studies.common import Scale
 from sim7c.words import counted, joined, shortened
 
-_LEFT_OUT = 0.1  # a prize counts as left out if the party gets it in a smaller share of its games than this
+# A reward card counts as one that the party passes by if the party gets it in less than this share of its games.
+_LEFT_OUT = 0.1
 
 
 class PrizeRow(CellRow):
@@ -38,7 +39,7 @@ class PrizeRow(CellRow):
 
 
 def measure_prizes(valuation: Valuation) -> list[PrizeRow]:
-    """Return a row for each card that the party leaves out but could fetch, starting with the best detour."""
+    """Return a row for each reward card that the party could fetch but does not, starting with the best detour."""
     unchanged, fetching = valuation.unchanged, list[tuple[Subject, Trial, Trial]]()
     for subject in valuation.subjects if valuation.scale.value(valuation.unchanged).known else ():
         left_out = subject.on_the_map and valuation.usage(subject).kept < _LEFT_OUT

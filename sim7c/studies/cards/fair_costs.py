@@ -8,7 +8,9 @@ import math
 from collections.abc import Callable
 from itertools import pairwise
 
-_LEAST_SLOPE = 0.05  # in cards of worth for each card of cost; it keeps the guess for an unused card finite
+# When guessing a card's fair cost, its worth is taken to fall by at least this many cards for each card added to its
+# cost. This keeps the guess finite for a card that is never used.
+_LEAST_SLOPE = 0.05
 
 
 def worths_by_cost(
@@ -30,7 +32,9 @@ def worths_by_cost(
         if bracket := _bracket(worths, typical):
             cost = min(max(round(_interpolated(worths, typical, *bracket)), bracket[0] + 1), bracket[1] - 1)
         else:
-            # The worth levels off where a card is no longer used, so each further step is twice as bold.
+            # Continue from the highest cost tried if the card is still worth too much, and otherwise from the lowest. A
+            # card's worth hardly changes once it is too expensive to use, so each further step in cost is made twice as
+            # large.
             last = max(worths) if worth > typical else min(worths)
             distance = 2**done * (worths[last] - typical) / max(slope, _LEAST_SLOPE)
             cost = min(max(last + round(math.copysign(max(abs(distance), 1), distance)), 0), highest)
@@ -41,14 +45,17 @@ def worths_by_cost(
 
 
 def fair_cost(worths: dict[int, float], own: int, typical: float, *, interpolate: bool) -> int:
-    """Return the tried cost whose worth is nearest to `typical`, or with `interpolate` a cost between two of them."""
+    """Return the cost at which a card is worth as much as the typical card, given its worth at several costs.
+
+    That is the tried cost whose worth is nearest to `typical` or, with `interpolate`, a cost between two of them.
+    """
     if interpolate and (bracket := _bracket(worths, typical)):
         return round(_interpolated(worths, typical, *bracket))
     return min(worths, key=lambda cost: (round(abs(worths[cost] - typical), 1), abs(cost - own)))
 
 
 def _bracket(worths: dict[int, float], typical: float) -> tuple[int, int] | None:
-    """Return the first two neighbouring costs between which the worth falls to `typical`, if there are any."""
+    """Return the first two neighbouring costs of a card between which its worth falls to `typical`, if any."""
     return next(((low, high) for low, high in pairwise(sorted(worths)) if worths[low] > typical >= worths[high]), None)
 
 

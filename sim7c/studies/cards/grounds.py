@@ -67,19 +67,21 @@ def measure_grounds(cell: CellSpec, only: set[str] | None, runner: Runner, games
 
 
 def _net_cards(cell: "Cell", log: NDArray[Any]) -> list[tuple[str, int]]:
-    """Return each ground at which the party hunted in one game, with the net cards that it gave the deck."""
+    """Return each hunting ground that the party used in one game, with the cards recovered less those spent there."""
     from sim7c.kernel.log import LogEvent
     from sim7c.kernel.state import Zone
 
     event, zone, names = log[:, 0], log[:, 2], cell.names
     moved, begun = event == LogEvent.CARD, np.isin(event, (LogEvent.BEGIN, LogEvent.SECRET))
-    # A revival, a save, a trade or a change of seats is not part of the action that came before it.
+    # Mark the events that end the span of an action in the log: the next action, a revival, a save, a trade, or a
+    # player joining or leaving.
     breaks = begun | np.isin(event, (LogEvent.READY, LogEvent.REVIVAL, LogEvent.SAVE, LogEvent.TRADE, LogEvent.SEAT))
     part = np.cumsum(breaks)
     gained = np.bincount(part, (moved & (zone == Zone.DECK)).astype(int) - (moved & (zone == Zone.REVEALED)))
     brought_by, nets, ground = dict[int, str | None](), Counter[str](), None
     printed, steps = cell.scenario.content.cards, np.flatnonzero(breaks | (moved & (zone == Zone.SHOWN)))
-    # A move names its card in the second column of the log, and an action names its card in the third.
+    # Find the card of each event. The event of a card moving has it in the log's second column, and the event of an
+    # action beginning has it in the third.
     cards = np.where(moved[steps], log[steps, 1], log[steps, 2] * begun[steps]).tolist()
     for card, is_move, net in zip(cards, moved[steps].tolist(), gained[part[steps]].tolist(), strict=True):
         design = names.designs[names.cards[card]]

@@ -22,12 +22,17 @@ from sim7c.studies.cards.subjects import Subject
 from sim7c.studies.cards.valuation import LEADERS, Trial, Usage, Valuation, largest_first
 from sim7c.studies.common import Margins
 
-_FEWEST_PEERS = 3  # with fewer cards that have a cost, no card counts as typical
-_REFERENCE_CARDS = 9  # the most cards from which the typical worth is taken
+# Cards are priced against the median of the cards that have a cost. If there are fewer of those than this, no price is
+# judged.
+_FEWEST_PEERS = 3
+# Cards are priced against the median worth of at most this many commonly used cards.
+_REFERENCE_CARDS = 9
 # By default, the games played for each card that defines the typical worth, and for each cost that is tried on a
 # mispriced card.
 _REFERENCE_GAMES, _COST_GAMES = 1500, 4000
-_MOST_TRIES = 4  # the most costs that are played for a card that seems mispriced; any other card plays one
+# The most different costs that are played in the search for the fair cost of a card that seems mispriced. Any other
+# card is played at one other cost.
+_MOST_TRIES = 4
 _HIGHEST_COST = 9  # the highest cost that is tried, or 3 more than the card's own if that is higher
 # A card is flagged as mispriced only if its worth differs from the median card's by at least this factor, and by at
 # least this number of cards.

@@ -26,10 +26,11 @@ _NEAR_A_HALF = 0.3
 # A full search for the handicap that gives a 50% win rate starts from two handicaps, at which the log-odds of a win are
 # expected to be this far above and below 0.
 _BRACKET = 0.21
-# The win rate falls in steps, one for each further card that is discarded. It counts as smooth if one point of handicap
-# discards at least this many cards in a game.
+# A handicap discards whole cards, so the win rate falls in steps as the handicap rises. The fall counts as smooth if
+# one more point of handicap discards at least this many more cards in a game.
 _SMOOTH = 1.5
-_STRAINS_OF_A_SEARCH = 3  # a full search plays at least about this many handicaps
+# A full search for the handicap that gives a 50% win rate plays at least about this many different handicaps.
+_STRAINS_OF_A_SEARCH = 3
 
 
 class RoughMargins(Margins):
@@ -52,7 +53,10 @@ class RoughMargins(Margins):
 
     @cached_property
     def on_fresh_games(self) -> "RoughMargins":
-        """A copy of this estimator that plays on another seed, and extrapolates from one handicap where it can."""
+        """A copy of this object that uses another random seed, and so plays games that have not been used yet.
+
+        Where it can, the copy estimates the handicap for a 50% win rate from games at a single handicap.
+        """
         other = RoughMargins(self.runner.search, self._unchanged, limits.GAMES)
         other._searches, other._slope = dict(self._searches), self._slope
         return other
@@ -122,7 +126,7 @@ class RoughMargins(Margins):
     def _extrapolated(
         self, search: MarginSearch, near: Margin, games: int, slope: float
     ) -> StoppingRule[Margin | None]:
-        """Estimate the handicap at which an edited game is won half of the time, by playing only at that of `near`.
+        """Estimate the handicap at which an edited game is won half of the time, from games at one nearby handicap.
 
         The result is None if the edited game's win rate there is too far from a half to extrapolate.
         """

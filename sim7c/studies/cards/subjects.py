@@ -21,7 +21,7 @@ from sim7c.studies.common.held_ways import lies_on_the_map
 
 PRICED_KINDS = ("skill", "advanced", "item")
 STORY_KINDS = ("state", "quest", "bonus")
-"""These kinds of card are valued only if the party meets them, since most of those in the box are for other curses."""
+"""The kinds of card that are valued only if the party meets them, since most belong to other curses."""
 _HIGHEST_PRICE = 99  # the most experience points that an Advanced Skill can cost
 
 
@@ -62,7 +62,7 @@ class Subject(Row):
 
     @property
     def has_judged_cost(self) -> bool:
-        """Whether `prices` seeks a fair cost for the card. It does not for food, nor for an Advanced Skill's price."""
+        """Whether the `prices` command works out what this card should cost. It skips food and Advanced Skills."""
         actions = self.printed.actions.items()
         is_food = self.kind == "item" and any((action.type or name) == "eat" for name, action in actions)
         return self.cost is not None and self.kind in ("skill", "item") and not is_food
@@ -95,9 +95,9 @@ def subjects_of(cell: CellSpec, only: set[str] | None) -> list[Subject]:
 
 
 def asked_about(subjects: list[Subject], only: set[str] | None, *, built_in: bool) -> list[Subject]:
-    """Return the subjects that a call covers: those named by `only`, or else the user's own, or else all of them.
+    """Return the cards and characters to value: those named by `only`, or else the user's own, or else all.
 
-    With `built_in`, the user's own subjects are not preferred to the built-in ones.
+    With `built_in`, the user's own cards are not preferred to the built-in ones.
     """
     if only is not None:
         return [subject for subject in subjects if subject.card in only]

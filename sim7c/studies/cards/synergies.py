@@ -111,7 +111,8 @@ def _measured(pairs: Sequence[_CardPair], scale: Margins, games: int, *, first_g
     rows = []
     for (first, second), *comparisons in zip(pairs, together, apart, strict=True):
         with_other, without_other = (-cards_gained(scale, *comparison) for comparison in comparisons)
-        # The two worths are positively correlated, so adding their variances makes the interval a little too wide.
+        # Take the difference between a card's worth with and without the other card. The two worths are positively
+        # correlated, so adding their variances makes the interval a little too wide.
         gap, variance = with_other.value - without_other.value, with_other.variance + without_other.variance
         lesser_worth = min(
             max(abs(with_other.value), abs(without_other.value)),

@@ -26,7 +26,8 @@ LEADERS = 8
 _SECOND_ROUND, _EVERY_ROUND = 4, 2
 # This many cards are valued together in the first, smallest round of games.
 _BATCH = 6
-# After their first, rough round of games, about this share of the cards (those worth most so far) plays more at once.
+# Every card first plays a few games for a rough worth. About this share of the cards, those that seem most valuable,
+# then plays a second and larger round straight away.
 _PROMISING_SHARE = 0.15
 # A card is flagged as useless ("dead") only after this many games. If it changes the outcome of none of them, it very
 # likely adds less than one percentage point to the win rate.
@@ -83,7 +84,7 @@ class Trial(NamedTuple):
 
     @classmethod
     def of_worth(cls, subject: Subject) -> "Trial":
-        """Return the trial that compares the game without a card's or character's effect to the game with it."""
+        """Return the two games that measure a card's or character's worth: one without its effect, and one with."""
         return cls(subject.blank, subject.base, subject.on_the_map)
 
 
@@ -212,7 +213,7 @@ class Valuation:
         return int(tally.statistic("actions.taken", len(paths))[[path == action for path in paths]].sum()) / tally.games
 
     def on_price_list(self, subject: Subject) -> bool:
-        """Return whether a subject is a Skill card, an Advanced Skill, or an item that the party sometimes finds."""
+        """Return whether `prices` lists a card: a Skill card, an Advanced Skill, or an item that the party finds."""
         return subject.kind in PRICED_KINDS and (subject.kind != "item" or self.usage(subject).kept > 0)
 
     def usage(self, subject: Subject) -> Usage:
@@ -279,7 +280,7 @@ class Valuation:
         return row.subject.kind in PRICED_KINDS and row.worth.value / row.subject.copies > dominant_worth(row, rows)
 
     def _seems_dead(self, subject: Subject) -> bool:
-        """Return whether a card that has been played is hardly ever used, or has changed the outcome of no game."""
+        """Return whether the games so far suggest that a card is useless: it is hardly used, or has decided no game."""
         if not isinstance(card := subject.printed, Card) or card.kind in STORY_KINDS:
             return False
         seldom_used = times_at_work(card, self.usage(subject)) < SELDOM

@@ -18,18 +18,24 @@ if TYPE_CHECKING:
 _FIELDS = (
     "won",  # 1 if the game was won in the end
     "action",  # the action's index in the tables
-    "number",  # the number of attempts at any action that came before it in the game
-    "goals",  # the number of goals that were done before it
+    # The number of attempts, at any action, that the party had made before this one in the same game.
+    "number",
+    # The number of the curse's goals that the party had completed before this attempt.
+    "goals",
     "site",  # the map site to which a character last moved
-    "deck",  # the cards in the deck as the attempt begins, followed by the numbers in four other places
+    # The number of cards in the Action Deck when the attempt begins. The next four fields count the party's other cards
+    # at that moment.
+    "deck",
     "food",
     "items",
     "hand",
     "satchel",
     "drawn",
-    "needed",  # the successes that the draw needed, and those that it showed, with all bonuses
+    # The successes that the attempt's draw needed. The next field has the successes that it got, with all bonuses.
+    "needed",
     "shown",
-    "discards",  # the number of forced discards that followed, each of one or more cards
+    # The number of effects after the attempt that forced the party to discard one or more cards from the deck.
+    "discards",
 )
 ATTEMPT = np.dtype([*((name, np.int16) for name in _FIELDS), ("clocks", np.int16, limits.CLOCKS)])
 """The record of one attempt at an action. Its `clocks` are in the order of `Cell.clock_names`."""
@@ -69,11 +75,11 @@ def _packed_attempts(cell: "Cell", log: NDArray[Any]) -> list[bytes]:
         return []
 
     def latest(events: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
-        """Return for each attempt the value of the last of these events that came before it, or 0."""
+        """Return, for each attempt at an action in a game's log, the value of the last such event before it, or 0."""
         return np.concatenate(([0], values))[np.searchsorted(events, begins)]
 
     def during(is_wanted: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Return the wanted events that follow the first attempt's start, and the attempt that each belongs to."""
+        """Return the `wanted` events of a game's log from its first action on, and the attempt that each is part of."""
         events = begins[0] + np.flatnonzero(is_wanted[begins[0] :])
         return events, np.searchsorted(begins, events) - 1
 

@@ -24,7 +24,8 @@ _LEADERS = 5  # this many of the largest causes of losses are measured with the 
 # The requested number of games is divided by the first number for the quick test of all suspected causes of losses, and
 # by the others for the early rounds that measure the best suspects.
 _SCREENING_DIVISOR, _ROUND_DIVISORS = 20, (8, 3)
-# One candidate cause is screened for every this many games of the budget, since setting up each takes time too.
+# The number of suspected causes of losses that are tested grows with the number of games that the user asked for: one
+# for every this many games. Building the edited game for each suspect takes time too.
 _GAMES_PER_SUSPECT = 50
 _FEWEST_GAMES = 64  # the fewest games for which a candidate cause of losses is played in the screening
 _RARE = 0.01  # an effect that happens fewer times than this in a game cannot cost a whole point of win rate
@@ -48,7 +49,8 @@ class CauseRow(CellRow):
     counter: str | None
     games: int
     game: int | None = None  # the number of an unedited game in which this cause of losses occurs, if one was found
-    action: int | None = None  # the number of the action in which it does, or 0 for the set-up
+    # The number of the action of that example game in which this cause of losses occurs, or 0 for the set-up.
+    action: int | None = None
 
 
 def measure_causes(

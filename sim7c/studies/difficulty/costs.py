@@ -153,7 +153,8 @@ def _summed_changes(
     success = max(gained[~failed].mean() - gained[failed].mean(), 0) if 0 < failed.sum() < len(failed) else 0.0
     extra = _extra_cards(attempts, cost, locked=locked)
     costlier = success * _SUCCESSES_PER_CARD * extra[spare == -1].sum() - (draw * extra).sum()
-    # Unless the draw is locked, the party makes up for one more success with its bonuses and about one more card.
+    # Estimate the change in games won if the action needed one more success. Unless its number of cards is fixed
+    # (locked), the party makes up for that with its bonuses and by drawing about one more card.
     harder = -success * (spare == 0).sum() if locked else -draw[(spare <= 1) | (drawn > cost)].sum()
     free = (draw * drawn).sum() + success * failed.sum()
     return float(costlier), float(harder), -float((card * attempts["discards"]).sum()), float(free)
@@ -162,15 +163,17 @@ def _summed_changes(
 def _extra_cards(attempts: NDArray[Any], cost: int, *, locked: bool) -> Floats:
     """Return for each attempt at an action how many more cards it would be expected to lose if the cost rose by 1."""
     drawn = attempts["drawn"]
-    # A party that chose to draw more than the cost, for successes or for a Skill card to keep, would draw no more.
+    # Find the attempts at which the party chose to draw more cards than the action's cost, to get more successes or a
+    # Skill card to keep. A cost that is 1 higher would not make it draw more.
     is_voluntary = (drawn > cost) & ((attempts["needed"] > 0) | (drawn == 1)) & (not locked)
-    # The log does not show whether reductions that left hardly any cost had more to give, so they get an even chance.
+    # Find the attempts whose cost was reduced to almost nothing by items or skills. Those reductions might also have
+    # covered a higher cost. The log does not show whether they would, so we assume an even chance.
     may_be_absorbed = (drawn < cost) & (drawn <= 1)
     return np.select([is_voluntary, may_be_absorbed, drawn == 0], [0, 0.5, _FIRST_CARD], 1.0)
 
 
 def _saturated(change: float, win_rate: float) -> float:
-    """Return a linear change in win rate as it comes out on the logistic curve, where the rate stays within 0 to 1."""
+    """Convert a linear estimate of a change in win rate to the logistic curve, so that the rate stays within 0 to 1."""
     if not 0 < win_rate < 1 or not change:
         return 0.0
     return float(logistic(np.log(win_rate / (1 - win_rate)) + change / (win_rate * (1 - win_rate)))) - win_rate

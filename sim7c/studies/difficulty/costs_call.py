@@ -11,7 +11,8 @@ from sim7c.studies.difficulty.costs import CostRow, estimate_costs
 from sim7c.studies.difficulty.wording import cost_table
 
 DEFAULT_GAMES = 400
-_TRIAL_GAMES = 128  # the games that show whether the win rate is too extreme for an edit to change it
+# The number of games played first, to see whether the win rate is so near 0% or 100% that no edit would show in it.
+_TRIAL_GAMES = 128
 
 
 class CostsResult(StudyResult):

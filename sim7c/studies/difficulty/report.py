@@ -48,9 +48,9 @@ if TYPE_CHECKING:
 
 DEFAULT_SCENARIO = "voracious-goddess"
 DEFAULT_GAMES = 1500
-# By default, a player count and mode whose losses the report does not explain gets few games. It plays the first number
-# with the agent's knowledge of the map switched on or off, and the second at each handicap in the search for a 50% win
-# rate.
+# The report explains the losses of only one player count and mode. By default, each of the others plays few extra
+# games: the first number to compare players who know the map with those who do not, and the second at each handicap in
+# the search for a 50% win rate.
 _MINOR_TWIN_GAMES, _MINOR_MARGIN_GAMES = 600, 150
 _MOST_GAMES_FOR_A_CAUSE = 4000
 # The names of the tables that a report has in addition to those of the `run` command.
@@ -234,7 +234,8 @@ def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mappi
     from sim7c.engine.games import RULES_VERSION
 
     leads, budget = [chapter.lead for chapter in chapters.values()], session.budget
-    # For each scenario, take the result whose losses are explained for the first agent.
+    # The report explains the losses of one player count and mode for each scenario and agent. Take those of the first
+    # agent.
     first_leads = [lead for lead in leads if lead.cell.agent == leads[0].cell.agent]
     others, agents = [entry for entry in studied if entry not in leads], [lead.cell.agent for lead in leads]
     for_twins, for_margins = budget, rough_margin_budget(budget)

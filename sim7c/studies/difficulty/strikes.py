@@ -27,14 +27,21 @@ from sim7c.studies.difficulty.suspects import Suspect
 if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
-_MARKER = "_"  # the name of the unused counter to which each marked effect adds its identifying number
+# To see in a game's log when a harmful effect happens, we make it also add an identifying number to an unused counter.
+# This is that counter's name.
+_MARKER = "_"
 # The number of games in which harmful effects are counted, and the most games that are searched for an example of one.
 _COUNTED_GAMES, _MOST_GAMES = 200, 300
-_MOST_GAMES_FOR_A_LOSS = 40  # after this many games, a won game is good enough as an example
+# We search for a lost game as an example of each cause of losses. After this many games, a won game in which the cause
+# occurs is accepted instead.
+_MOST_GAMES_FOR_A_LOSS = 40
 
 
 class Strike(NamedTuple):
-    """A game's number, the number of an action in it (0 for the set-up), and whether the game is lost."""
+    """An example of a cause of losses: a game's number, the action in which it occurs, and whether the game is lost.
+
+    Action 0 stands for the set-up.
+    """
 
     game: int
     action: int
@@ -117,7 +124,8 @@ class MarkedGames:
         assert self._marked
         cancellation.check()
         log = self._logs[game] if game in self._logs else self._marked.log(self._seed, game)
-        if game < _MOST_GAMES_FOR_A_LOSS:  # Later games are seldom needed twice, and their logs can be large.
+        # Cache the logs of only the first games. Later games are seldom read twice, and their logs can be large.
+        if game < _MOST_GAMES_FOR_A_LOSS:
             self._logs[game] = log
         (event, verb, amount, counter, _), counters = log.T, self._marked.names.counters
         marker = counters.index(_MARKER) if _MARKER in counters else -1
@@ -143,14 +151,15 @@ class MarkedGames:
 
 
 def _runs_effects(suspect: Suspect) -> bool:
-    """Return whether a suspect is a phrase of effects, and not an action's cost or a standing penalty."""
+    """Return whether a suspected cause of losses is a card's effect, and not an action's cost or a lasting penalty."""
     return suspect.kind == "effect" or suspect.is_conditional
 
 
 def _logged_action(cell: "Cell", log: NDArray[Any], suspect: Suspect) -> int | None:
-    """Return the number of the last action in which a game's party pays a suspected cost or suffers a penalty.
+    """Return the number of a game's last action in which a suspected cause of losses, a cost or a penalty, applied.
 
-    A ban or a smaller hand leaves no event in the log, so these strike when their card comes into play.
+    A penalty that forbids an action or shrinks the hand leaves no event in the log, so it counts when its card comes
+    into play.
     """
     from sim7c.kernel.log import LogEvent
     from sim7c.kernel.state import Zone

@@ -114,7 +114,8 @@ class Difficulty:
             session.progress.publish("costs", self.cell.key, partial(estimate_costs, runner, variant, few))
             self.costs = estimate_costs(runner, variant, games)
             session.progress.publish("costs", self.cell.key, lambda: self.costs)
-        # With a precision, `play` may stop at fewer games than were logged, so it takes them from the cache instead.
+        # The logged games normally count as the first games of the main run. If the user gave a precision, that run may
+        # stop sooner than they do, so it is kept separate and takes them from the cache.
         if session.budget.precision is None and not runner.tally(variant).games:
             runner.tally(variant).add(replace(logged, observed={}))
         self.seconds += time.perf_counter() - started
@@ -214,7 +215,7 @@ class Difficulty:
 
 
 Part = tuple[Callable[..., None], Sequence[Difficulty]]
-"""A part of the study: a method of `Difficulty`, with the cells to apply it to."""
+"""One step of the difficulty study: a method of `Difficulty`, and the player counts and modes to call it for."""
 
 
 def perform(session: StudySession, parts: Sequence[Part]) -> None:

@@ -27,7 +27,8 @@ class Suspect(Row):
     kind: str  # "action", "effect" or "lasting effect"
     name: str
     text: str  # the action's cost, or the text of the effect, that is removed to test this cause
-    times: float  # the mean number of times that the party meets it in a game
+    # The mean number of times that the party pays this cost or suffers this effect in a game.
+    times: float
     changes: list[str]  # the edits, each written `path=value`, that remove this cause from the game
     cards: float = unreported()  # a rough guess at the cards that it costs in a game
 

@@ -51,8 +51,8 @@ _REPORT_WORLDS = 64
 _FEWEST_WORLDS = 16
 # For estimating the work: about this many guessed values get a Sobol index, and each replays half of the samples.
 _TYPICAL_FACTORS = 8
-# By default, the games for one sampled version of the game are divided by these numbers to give the totals after each
-# round.
+# Each sampled version of the game is played in rounds of ever more games. By default, its full number of games is
+# divided by these numbers to give the total after each round.
 _DIVISORS = (4, 2, 1)
 _VARIANTS_AT_ONCE = 16
 _DEFAULT_MODES = "normal,easy,prodigy,hardcore"

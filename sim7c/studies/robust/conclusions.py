@@ -40,7 +40,7 @@ class Setting(NamedTuple):
 
 
 Played = dict[Setting, list[Variant]]
-"""For each setting, its variant in each world."""
+"""For each curse, player count and mode that is compared, its game in each sampled set of the guessed values."""
 
 
 class PlausibleRateRow(Row):

@@ -29,7 +29,8 @@ _SCREENED, _FINALISTS = 120, 20
 # If the user gave no number of games, only this many cards are tested roughly, and this many are measured in full.
 _DEFAULT_SCREENED, _DEFAULT_FINALISTS = 48, 12
 _LOGGED_GAMES = 200  # the games whose event logs are read to see which cards the party meets
-# In the final round, a card's easiest and hardest values each play about this many times the games of the first.
+# The cards whose guessed values matter most are measured again. Their easiest and hardest values then each play about
+# this many times the games of the first, rough round.
 _FINAL_EFFORT = 4
 
 

@@ -79,8 +79,9 @@ def factor_rows(
         return []
     values = np.array([[scale.value(variant).value for variant in pair] for pair in usable]).T
     gaps = [[scale.difference(variant, pair[0]) for variant in pair[2:]] for pair in usable]
-    # The first version of a pair may have played more games than its altered copies, so each copy's value is the first
-    # version's plus their difference on the same games.
+    # Each sampled version of the game is played again with one input altered. The original may have played more games
+    # than those copies, so take each copy's result as the original's plus their difference on the games that both
+    # played.
     values[2:] = values[0] + np.array([[gap.value for gap in of_a_pair] for of_a_pair in gaps]).T
     gap_variances = np.array([[gap.variance for gap in of_a_pair] for of_a_pair in gaps])
     variances = np.array([[scale.value(variant).variance for variant in pair[:2]] for pair in usable]).mean(axis=1)
