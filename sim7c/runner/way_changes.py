@@ -1,6 +1,6 @@
 """Small changes to the party's way through a curse, for studies that ask what a detour or a branch is worth.
 
-A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 """
 
 import threading

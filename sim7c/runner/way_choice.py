@@ -1,6 +1,6 @@
 """Choosing the party's way through a curse. The choice is made once for given content, and cached on disk.
 
-A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 
 The search is made for one reference set-up: a solo `steady` veteran in normal mode, from the start of the game. Every
 other player count, mode and agent takes the reference's way, unless one of a few rival ways is significantly better for
@@ -47,7 +47,7 @@ _DISTINCT_TERRAINS = 0.12
 class WayChoice:
     """The result of the search for the party's best way through a curse.
 
-    A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+    A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 
     Attributes:
         ways: The chosen way, followed by other ways that differ from it and from each other, the better ones first.

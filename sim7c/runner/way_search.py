@@ -1,6 +1,6 @@
 """Finding a good way through a curse by playing many proposed ones. docs/agents.md describes the method.
 
-A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 
 Ways are compared under a handicap at which half of the games are won, since a difference shows best there.
 """

@@ -2,6 +2,6 @@
 
 Nothing here plays a game. The proposals are cheap and varied, and `runner/way_search.py` plays them to find the best.
 
-A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths. An
-errand is an optional action that is added to the plan because it may help, such as opening a shortcut.
+A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path. An
+errand is an optional action that is added to the goals because it may help, such as opening a shortcut.
 """

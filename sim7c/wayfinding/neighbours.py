@@ -1,7 +1,7 @@
 """Making variations of a party's way through a curse that differ in one side trip, errand or branch of the map.
 
-A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths. An
-errand is an optional action that is added to the plan because it may help, such as opening a shortcut.
+A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path. An
+errand is an optional action that is added to the goals because it may help, such as opening a shortcut.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -45,7 +45,7 @@ class OptionalTrip(NamedTuple):
 class Neighbours:
     """Makes variations of one way through a curse, each differing in a single detour or branch.
 
-    A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths. The
+    A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path. The
     given way must list every terrain on its path.
 
     Args:

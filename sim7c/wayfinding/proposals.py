@@ -1,6 +1,6 @@
 """Working out a complete way through a curse from its goals, and from a seed or some terrains for its path.
 
-A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 """
 
 from collections.abc import Hashable, Sequence
@@ -60,7 +60,7 @@ class Journey(NamedTuple):
 class WayFinder:
     """Works out whole ways through a curse, within what its designer prescribes. Equal content gives equal ways.
 
-    A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+    A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 
     Args:
         cell: The game, built for the engine with the way that the designer prescribes.

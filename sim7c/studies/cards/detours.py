@@ -25,7 +25,7 @@ class PrizeRow(CellRow):
 
     Attributes:
         card: The card's ID.
-        fetched_by: The actions, each written `card.action`, that are added to the party's plan to fetch it.
+        fetched_by: The actions, each written `card.action`, that are added to the party's goals to fetch it.
         worth: The win rate or margin that a party which fetches the card loses when the card loses its effect.
         net: The win rate or margin with the detour, minus that on the chosen way.
     """

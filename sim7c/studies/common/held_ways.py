@@ -1,6 +1,6 @@
 """Choosing the party's way through the map in an edited game and in the original, so that only the edit is measured.
 
-A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths. The
+A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path. The
 edited game (the variant) starts from its baseline's way, and changes to another only if that is significantly better
 after the edit. The baseline is then offered that way too. These choices are made on separate games, which do not
 depend on the user's seed.

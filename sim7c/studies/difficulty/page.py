@@ -7,18 +7,8 @@ from sim7c.content import checks
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_mode
 from sim7c.content.standins import StandIns, assumptions_in_play
-from sim7c.report import (
-    Chart,
-    CommandList,
-    Element,
-    Finding,
-    FindingList,
-    Gallery,
-    Paragraph,
-    Section,
-    TextTable,
-    grouped,
-)
+from sim7c.report import Chart, CommandList, Element, Finding, FindingList, Gallery, Paragraph, Section, TextTable
+from sim7c.report.rows import grouped
 from sim7c.studies.difficulty import findings, wording
 from sim7c.studies.difficulty.chapters import FIGURES, Chapter, ladder_tables, opening_findings, rate_grid
 from sim7c.studies.difficulty.knowledge import KNOWLEDGE

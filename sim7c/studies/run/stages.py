@@ -51,7 +51,7 @@ class BranchRow(CellRow):
 def stage_rows(cell: CellResult) -> list[StageRow]:
     """Return a row of statistics for each action needed to lift the curses, in the order in which they are played.
 
-    That is the order of the party's plan, except where the games show another, as when the goals of two curses
+    That is the order of the party's way, except where the games show another, as when the goals of two curses
     alternate.
     """
     rows: list[StageRow] = []

@@ -1,6 +1,6 @@
 """The scenario with one set of balancing edits (an edition), and the way through the curse on which it is played.
 
-A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 Choosing one takes seconds, so all the sets of edits use a way that was chosen earlier. An edit could then seem to
 make the game harder merely because the party keeps to a way that it ought to leave. The best edits are therefore
 checked on a way that is chosen afresh. If they fail there, the search is repeated on that way, with the earlier

@@ -36,7 +36,7 @@ _ABOUT_SLACKS = "The margin is how many ticks of “{}” sooner the deadline co
 class WaysResult(StudyResult):
     """The result of `ways`. Its tables are `ways` (the `summary`), with the best way first, and `detours`.
 
-    A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+    A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
     """
 
     ways: list[ComparedWayRow] = table()
@@ -66,7 +66,7 @@ def _findings_and_tables(compared: WayComparison) -> list[Finding | TextTable]:
 def ways(scenario: ScenarioLike, **options: Unpack[StudyOptions]) -> WaysResult:
     """Compare the ways through a curse: the orders of its goals, its endings, its branches and its detours.
 
-    A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+    A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.

@@ -1,6 +1,6 @@
 """Naming ways, and describing each by what distinguishes it, as in `north first, by the vale, with the rosary`.
 
-A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 """
 
 from collections.abc import Collection, Iterator, Sequence

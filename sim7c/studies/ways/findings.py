@@ -3,7 +3,7 @@
 Two ways are compared by their margins, which still differ when both win nearly every game. Their win rates are compared
 instead if a way has no margin, or if only the win rates show a difference.
 
-A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths. The
+A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path. The
 margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
 """
 

@@ -24,7 +24,7 @@ _LEAST_MARGIN_GAMES, _MOST_MARGIN_GAMES = 100, 2500
 class WayComparison:
     """What the games show about the different ways through a curse, for one player count, mode and agent.
 
-    A way is a plan for getting through a curse: which actions the party aims for, in what order and by which paths.
+    A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 
     Attributes:
         cell: The scenario, player count, mode and agent.
