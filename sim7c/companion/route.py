@@ -14,6 +14,7 @@ from sim7c.companion.route_games import PlayableRoute, plan
 from sim7c.companion.route_rows import RouteRow, RouteStepRow
 from sim7c.companion.table import CardOptions, TableResult, files_among, positions_at_table, with_table_options
 from sim7c.compiler.vectors import LANES
+from sim7c.content.language.header import OwnParts
 from sim7c.content.readers.routes import Route, RouteLike, RouteStep, read_route
 from sim7c.content.readers.tablefiles import read_table
 from sim7c.content.scenario import Scenario
@@ -186,13 +187,8 @@ def route(
 
 def _read(steps: RouteLike, sheet: str | None, scenario: Scenario) -> Route:
     """Read the route, and log what was ignored in it. The scenario's files may name columns and sheets to skip."""
-    headers = [source.header for source in scenario.provenance.sources]
-    read = read_route(
-        steps,
-        sheet=sheet,
-        own_columns=[name for header in headers for name in header.own_columns],
-        own_sheets=[name for header in headers for name in header.own_sheets],
-    )
+    ignored = OwnParts.of([source.header for source in scenario.provenance.sources])
+    read = read_route(steps, sheet=sheet, ignored=ignored)
     notes.warn(*read.notes)
     return read
 

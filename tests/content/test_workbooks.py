@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from sim7c import InputError, limits
+from sim7c.content.language.header import OwnParts
 from sim7c.content.readers.cardsheets import read_card_sheet
 from sim7c.content.readers.routes import read_route
 from tests.support.command import CASES
@@ -37,7 +38,7 @@ def test_a_workbook_reads_like_the_text_and_other_sheets_are_named(path):
         f'{path}: ignored the sheet "Notes" (no column "draw")',
         f'{path}: ignored the hidden sheet "Old"',
     )
-    assert read_route(path, own_sheets=["notes", "Old"]).notes == ()
+    assert read_route(path, ignored=OwnParts(own_sheets=["notes", "Old"])).notes == ()
 
 
 def test_one_of_several_sheets_must_be_chosen(path):
@@ -113,7 +114,9 @@ def test_what_libreoffice_saves(name):
     """The sheet Route has a merged cell, a comment, equal neighbours, and formulas that give 4, 0 and no text."""
     meant = [("Climb up", 3, 3, True), ("Swim", 4, 3, False), ("Walk", 1, 0, False), ("Step 4", 1, 0, False)]
     assert read(CASES / name, sheet="Route") == meant
-    assert read_route(CASES / name, own_sheets=["Errors"]).notes == (f'{CASES / name}: ignored the hidden sheet "Old"',)
+    assert read_route(CASES / name, ignored=OwnParts(own_sheets=["Errors"])).notes == (
+        f'{CASES / name}: ignored the hidden sheet "Old"',
+    )
     with pytest.raises(InputError, match='sheet "Errors": row 2, column "action": the cell holds the error #DIV/0!'):
         read(CASES / name, sheet="Errors")
 

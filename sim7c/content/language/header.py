@@ -1,5 +1,6 @@
 """The header of a scenario file: keys such as `include`, which apply to that file only and are never merged."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, model_validator
@@ -40,7 +41,30 @@ class Mark(StrictModel):
         return self
 
 
-class Header(StrictModel):
+class OwnParts(StrictModel):
+    """The columns and sheets that a user keeps in their spreadsheets for themselves, and that sim7c must not read."""
+
+    own_columns: list[Text] = Field(
+        default=[],
+        max_length=limits.SHEET_COLUMNS,
+        description="Columns of your own in the included spreadsheets. They are not read, and no note names them.",
+    )
+    own_sheets: list[Text] = Field(
+        default=[],
+        max_length=limits.WORKBOOK_SHEETS,
+        description="Sheets of your own in the included workbooks. They are not read, and no note names them.",
+    )
+
+    @staticmethod
+    def of(parts: "Sequence[OwnParts]") -> "OwnParts":
+        """Return all the columns and sheets that any of several files tells sim7c to ignore."""
+        return OwnParts.model_construct(
+            own_columns=[name for part in parts for name in part.own_columns],
+            own_sheets=[name for part in parts for name in part.own_sheets],
+        )
+
+
+class Header(OwnParts):
     """The keys that apply to one scenario file only, and are not merged with those of other files."""
 
     format: int = Field(description="The format version.")
@@ -55,16 +79,6 @@ class Header(StrictModel):
     )
     assumed: dict[str, Mark] = Field(
         default={}, description="Marks this file's values as guesses. Each key is a path or a glob."
-    )
-    own_columns: list[Text] = Field(
-        default=[],
-        max_length=limits.SHEET_COLUMNS,
-        description="Columns of your own in the included spreadsheets. They are not read, and no note names them.",
-    )
-    own_sheets: list[Text] = Field(
-        default=[],
-        max_length=limits.WORKBOOK_SHEETS,
-        description="Sheets of your own in the included workbooks. They are not read, and no note names them.",
     )
     amounts: dict[str, int] = Field(
         default={},

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from sim7c import limits
 from sim7c.content import paths
-from sim7c.content.language.header import Mark
+from sim7c.content.language.header import Mark, OwnParts
 from sim7c.content.paths import Keys
 from sim7c.content.readers import cells, settings
 from sim7c.content.readers.cells import ACTION_KEYS, CARD_KEYS, read_cell, read_id, read_text
@@ -68,14 +68,14 @@ class CardSheet:
     formula_inputs: FormulaInputs = field(default_factory=FormulaInputs)
 
 
-def read_card_sheet(path: Path, *, own_columns: Collection[str] = (), own_sheets: Collection[str] = ()) -> CardSheet:
+def read_card_sheet(path: Path, *, ignored: OwnParts | None = None) -> CardSheet:
     """Read every sheet that has a `card` column. If a sheet has a curse, also read characters, areas and settings.
 
     Args:
         path: A CSV file or a workbook.
-        own_columns: The names of columns to ignore.
-        own_sheets: The names of sheets to ignore.
+        ignored: The user's own columns and sheets, which are not read.
     """
+    own_columns, own_sheets = (ignored.own_columns, ignored.own_sheets) if ignored else ([], [])
     all_grids, sheet = grids_of(path, SheetLayout(COLUMNS, ["card"])), CardSheet()
     card_layout, curse_layout, *_ = layouts = _layouts(own_columns, own_sheets)
     others = [grid for grid in without_own_sheets(all_grids, own_sheets) if not header_row(grid, card_layout)]

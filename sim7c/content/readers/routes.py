@@ -5,11 +5,12 @@ A route may come from a spreadsheet, a DataFrame, or a list of dictionaries or s
 
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Union
 
 from sim7c import limits
+from sim7c.content.language.header import OwnParts
 from sim7c.content.readers.grids import cell_text
 from sim7c.content.readers.headers import SheetLayout, column_name, header_row
 from sim7c.content.readers.rows import SheetRow
@@ -49,23 +50,21 @@ class Route:
     notes: tuple[str, ...] = ()
 
 
-def read_route(
-    route: RouteLike, *, sheet: str | None = None, own_columns: Collection[str] = (), own_sheets: Collection[str] = ()
-) -> Route:
+def read_route(route: RouteLike, *, sheet: str | None = None, ignored: OwnParts | None = None) -> Route:
     """Read and check a route.
 
     Args:
         route: A spreadsheet's path, a DataFrame, or a list of dictionaries and phrases such as `Hunt: 3/2 retry`.
         sheet: The name of the sheet to read, if a workbook has several routes.
-        own_columns: The names of columns to ignore.
-        own_sheets: The names of sheets to ignore.
+        ignored: The user's own columns and sheets, which are not read.
     """
     notes: list[str] = []
     if isinstance(route, str | os.PathLike):
+        ignored = ignored or OwnParts()
         # Never ignore a column that routes use, such as `need`, even if the user told us to ignore it in card sheets.
-        own = [name for name in own_columns if column_name(name) not in COLUMNS]
+        own = [name for name in ignored.own_columns if column_name(name) not in COLUMNS]
         label = os.fspath(route)
-        rows, notes = _read_file(label, SheetLayout(COLUMNS, ["draw"], own, own_sheets), sheet)
+        rows, notes = _read_file(label, SheetLayout(COLUMNS, ["draw"], own, ignored.own_sheets), sheet)
     elif sheet is not None:
         raise InputError("sheet: only a workbook has sheets")
     elif isinstance(route, Mapping) or not isinstance(route, Iterable):

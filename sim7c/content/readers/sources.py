@@ -9,7 +9,7 @@ from typing import Any
 from sim7c import limits
 from sim7c.content import paths
 from sim7c.content.language.faces import parse_face
-from sim7c.content.language.header import Header
+from sim7c.content.language.header import Header, OwnParts
 from sim7c.content.language.schema import FORMAT
 from sim7c.content.language.validation import Origin, validated
 from sim7c.content.paths import Keys
@@ -179,11 +179,7 @@ def _sheet_source(path: Path, label: str, includers: tuple[Header, ...]) -> Sour
     """Read a spreadsheet. The `stand_in` and `assumed` keys of the file that includes it apply to its cards too."""
     from sim7c.content.readers.cardsheets import read_card_sheet
 
-    sheet = read_card_sheet(
-        path,
-        own_columns=[name for other in includers for name in other.own_columns],
-        own_sheets=[name for other in includers for name in other.own_sheets],
-    )
+    sheet = read_card_sheet(path, ignored=OwnParts.of(includers))
     includer = includers[-1]
     marks = {pattern: mark for pattern, mark in includer.assumed.items() if _matches_any(sheet.body, pattern)}
     document = {"format": FORMAT, "stand_in": includer.stand_in, **({} if sheet.whole else {"include": []})}

@@ -30,7 +30,9 @@ from sim7c.words import counted, joined, percent, shortened
 
 R = TypeVar("R")
 
-_MOST_FINDINGS, _NAMED_CHANGES, _PRINTED_CHANGES = 12, 3, 24
+_MOST_FINDINGS = 12  # with more comparisons than this, one sentence counts them, and they get no sentence each
+_NAMED_CHANGES = 3  # the most changes between two versions that a sentence names as the cause of their difference
+_PRINTED_CHANGES = 24  # the most changes between two versions that a terminal lists
 
 
 class CompareResult(StudyResult):
