@@ -5,7 +5,7 @@ from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST, Edge, Passage
 from sim7c.agents.state import PATH_SLOTS, AgentState
 from sim7c.agents.valuation import success_value
-from sim7c.compiler.intrinsics import lowest_bit
+from sim7c.compiler.intrinsics import lowest_bit, zero_row
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import has_target, is_open
 from sim7c.kernel.board import has_obstacle, has_terrain
@@ -15,15 +15,17 @@ from sim7c.tables.codes import TargetKind
 from sim7c.tables.layout import SITE_SLOTS
 
 _NO_PATH = 30_000
+_FIRST_RADIUS = 16 * DISTANCE_UNITS  # the first search for paths to a site covers trips of this length
 
 
 @rare
-def _find_paths(game: GameState, agent: AgentState, target: int, row: int) -> None:
-    """Compute the shortest path from every site to `target`, and store them in the cache from index `row` on.
+def _find_paths(game: GameState, agent: AgentState, target: int, row: int, radius: int) -> bool:
+    """Compute the shortest paths to `target` that are at most `radius` long, and cache them from index `row` on.
 
-    The search is the Bellman-Ford algorithm with a queue, run backward from the target.
+    The search is the Bellman-Ford algorithm with a queue, run backward from the target. The result says whether it
+    left out any path for being too long.
     """
-    cache, plan = agent.cache, agent.plan
+    cache, plan, is_partial = agent.cache, agent.plan, False
     for site in range(game.tables.site_count):
         cache.distances[row + site] = _NO_PATH
         cache.first_edges[row + site] = 0
@@ -38,48 +40,61 @@ def _find_paths(game: GameState, agent: AgentState, target: int, row: int) -> No
             origin = plan.edges[index].origin
             length = min(_NO_PATH - 1, cache.distances[row + site] + plan.edges[index].length)
             known = cache.distances[row + origin]
-            if length < known or (length == known and index < cache.first_edges[row + origin]):
+            if length > radius:
+                is_partial = True
+            elif length < known or (length == known and index < cache.first_edges[row + origin]):
                 cache.distances[row + origin] = length
                 cache.first_edges[row + origin] = index
                 if not cache.queued[origin]:
                     cache.queued[origin] = True
                     cache.queue[tail] = origin
                     tail = (tail + 1) % SITE_SLOTS
+    return is_partial
 
 
 @rare
-def _find_row(game: GameState, agent: AgentState, target: int) -> int:
-    """Compute the shortest paths to `target`, and return the index in the path cache where they start.
+def _widen_search(game: GameState, agent: AgentState, site: int, target: int) -> int:
+    """Search for paths to `target` ever further out until one starts at `site`, and return their index in the cache.
 
-    On a large map the cache cannot hold every target, so this may evict the paths to another site.
+    Most trips are short, so this spares searching the whole of a large map. If the cache is full, it is emptied first.
     """
-    slot = target % (PATH_SLOTS // game.tables.site_count)
-    row = slot * game.tables.site_count
-    agent.cache.rows[agent.cache.targets[slot]] = 0
-    agent.cache.targets[slot] = target
-    agent.cache.rows[target] = row + 1
-    _find_paths(game, agent, target, row)
+    cache = agent.cache
+    if not cache.rows[target]:
+        if (cache.rows_used + 1) * game.tables.site_count > PATH_SLOTS:
+            zero_row(cache.rows, game.tables.site_count)
+            cache.rows_used = 0
+        cache.rows[target], cache.radii[target] = 1 + cache.rows_used * game.tables.site_count, _FIRST_RADIUS
+        cache.rows_used += 1
+    row, is_found = cache.rows[target] - 1, False
+    while cache.radii[target] and not is_found:
+        is_partial = _find_paths(game, agent, target, row, cache.radii[target])
+        cache.radii[target] *= 2 if is_partial else 0
+        is_found = cache.distances[row + site] != _NO_PATH
     return row
 
 
 @inlined
-def _paths_to(game: GameState, agent: AgentState, target: int) -> int:
-    """Return the index in the path cache where the paths to `target` start, computing them if necessary."""
-    row = agent.cache.rows[target]
-    return row - 1 if row else _find_row(game, agent, target)
+def _paths_to(game: GameState, agent: AgentState, site: int, target: int) -> int:
+    """Return the index in the path cache where the paths to `target` start, computing them if necessary.
+
+    They include the paths from `site` and from all sites that are nearer. Other sites may seem to have no path.
+    """
+    row = agent.cache.rows[target] - 1
+    is_known = row >= 0 and agent.cache.distances[row + site] != _NO_PATH
+    return row if is_known else _widen_search(game, agent, site, target)
 
 
 @kernel
 def distance(game: GameState, agent: AgentState, site: int, target: int) -> float:
     """Return the cost in cards of the shortest path from `site` to `target`, as if none of it were explored."""
-    length = agent.cache.distances[_paths_to(game, agent, target) + site]
+    length = agent.cache.distances[_paths_to(game, agent, site, target) + site]
     return HUGE_COST if length == _NO_PATH else length / DISTANCE_UNITS
 
 
 @kernel
 def first_edge(game: GameState, agent: AgentState, site: int, target: int) -> Edge:
     """Return the first step of the shortest path from `site` to `target`."""
-    return agent.plan.edges[agent.cache.first_edges[_paths_to(game, agent, target) + site]]
+    return agent.plan.edges[agent.cache.first_edges[_paths_to(game, agent, site, target) + site]]
 
 
 @rare
@@ -209,7 +224,7 @@ def head_for(game: GameState, agent: AgentState, site: int, seats: int, target: 
     agent.movers, agent.prerequisite = seats, 0
     if is_joined(game, site, target):
         return PASS if target == site else move_to(game, agent, site, seats, target)
-    row = _paths_to(game, agent, target)
+    row = _paths_to(game, agent, site, target)
     frontier = _frontier(game, agent, site, target, row)
     if frontier != site:
         return move_to(game, agent, site, seats, frontier)

@@ -58,8 +58,10 @@ class Cache(Record):
     # The strain (extra cost per card drawn) under which the cached draw costs were computed.
     strain: I64
     draw_costs: Annotated[list[DrawCost], 1 << DRAW_COST_BITS]
-    # For each row of the path cache, the site to which its paths lead.
-    targets: Annotated[list[I16], SITE_SLOTS]
+    # The number of sites to which paths are cached.
+    rows_used: I32
+    # For each such site, how far the next search for paths to it reaches; 0 once all of its paths are known.
+    radii: Annotated[list[I32], SITE_SLOTS]
     # For each site, 1 plus the index in `distances` where the paths to it start; 0 if they are not cached.
     rows: Annotated[list[I32], SITE_SLOTS]
     queue: Annotated[list[I16], SITE_SLOTS]
