@@ -5,6 +5,7 @@ A way is how a party gets through a curse: the order of its goals, its ending, i
 Ways are compared under a handicap at which half of the games are won, since a difference shows best there.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
@@ -14,7 +15,7 @@ from sim7c.runner.base_variants import BaseVariant
 from sim7c.runner.break_even import at_its_limit, toward_break_even
 from sim7c.runner.playing import Runner
 from sim7c.runner.tally import LOST, Keep
-from sim7c.stats.ranking import contenders
+from sim7c.stats.ranking import can_catch_up
 from sim7c.tables.ways import Way
 from sim7c.wayfinding.candidates import first_candidates, goal_lists, has_small_map, local_changes, path_candidates
 from sim7c.wayfinding.proposals import Proposal, WayFinder
@@ -116,15 +117,14 @@ class WayRace:
         for games, most in rounds:
             if len(entrants) == 1 and self._ranking.keys() >= entrants.keys():
                 break
-            ways = list(entrants)
-            tallies = self._runner.play([replace(self.variant, way=way) for way in ways], games)
-            wins = [int(tally.column()[:games].sum()) for tally in tallies]
-            places = sorted(range(len(ways)), key=lambda index: -wins[index])
-            self._ranking = {ways[index]: entrants[ways[index]] for index in places} | {
-                way: proposal for way, proposal in self._ranking.items() if way not in entrants
-            }
-            entrants = {ways[index]: entrants[ways[index]] for index in contenders(wins, games, most)}
-            self.variant, leader = replace(self.variant, way=ways[places[0]]), tallies[places[0]]
+            played = self._runner.play([replace(self.variant, way=way) for way in entrants], games)
+            tallies = dict(zip(entrants, played, strict=True))
+            wins = Counter({way: int(tally.column()[:games].sum()) for way, tally in tallies.items()})
+            ranked = {way: entrants[way] for way, _ in wins.most_common()}
+            self._ranking = ranked | {way: proposal for way, proposal in self._ranking.items() if way not in ranked}
+            best = next(iter(ranked))
+            entrants = {way: ranked[way] for way in islice(ranked, most) if can_catch_up(wins[way], wins[best], games)}
+            self.variant, leader = replace(self.variant, way=best), tallies[best]
             # The best way through the map so far owes some of its wins to luck, so change the handicap only if its win
             # rate is clearly far from 50%.
             if leader.win_rate.low > 0.5 + _MOST_IMBALANCE or leader.win_rate.high < 0.5 - _MOST_IMBALANCE:

@@ -1,7 +1,6 @@
 """Comparing the win rates of many candidates, for a race in which the worse ones drop out."""
 
 import math
-from collections.abc import Sequence
 
 # A candidate drops out of a race once it is behind the leader by this many standard errors.
 _HOPELESS_Z = 2.5
@@ -12,18 +11,11 @@ def log_odds(wins: float, games: float) -> float:
     return math.log((wins + 0.5) / (games - wins + 0.5))
 
 
-def contenders(wins: Sequence[int], games: int, most: int) -> list[int]:
-    """Return the indices of the candidates that may still be the best, with the most wins first.
+def can_catch_up(wins: int, leading_wins: int, games: int) -> bool:
+    """Return whether a candidate may be the best although it has fewer wins than the leader in as many games.
 
-    Args:
-        wins: Each candidate's number of wins. Of candidates with equally many, the earlier one is preferred.
-        games: The number of games that each has played.
-        most: The most candidates to return.
-
-    >>> contenders([40, 62, 10, 55], 100, 3)
-    [1, 3]
+    >>> can_catch_up(55, 62, 100), can_catch_up(40, 62, 100)
+    (True, False)
     """
-    ranking = sorted(range(len(wins)), key=lambda index: -wins[index])[:most]
-    rate = (wins[ranking[0]] + 1) / (games + 2)
-    allowance = _HOPELESS_Z * math.sqrt(2 * games * rate * (1 - rate))
-    return [index for index in ranking if wins[ranking[0]] - wins[index] <= allowance]
+    rate = (leading_wins + 1) / (games + 2)
+    return leading_wins - wins <= _HOPELESS_Z * math.sqrt(2 * games * rate * (1 - rate))
