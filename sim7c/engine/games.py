@@ -26,7 +26,7 @@ from sim7c.kernel.state import RULES_VERSION, Outcome
 from sim7c.tables.build import Built
 from sim7c.tables.layout import ClockRecord, Tables
 from sim7c.tables.patching import differ_only_in_amounts, tables_for
-from sim7c.tables.records import duplicate, layout, pack
+from sim7c.tables.records import layout, pack, repack
 from sim7c.tables.ways import Course, Way
 
 __all__ = ["ROW", "RULES_VERSION", "Block", "Cell", "Outcome", "load_engine"]
@@ -56,17 +56,10 @@ def _packed_tables(built: Built) -> NDArray[Any]:
     """Return a scenario's rule tables, copied into the NumPy memory layout that the compiled engine reads.
 
     Copying every field is slow. Tables that differ only in their goals, or in the cards and successes that actions
-    require, therefore start from one cached copy and overwrite those fields.
+    require, therefore start from one cached copy.
     """
     tables, packed = built.derived(Tables, lambda: (built.tables, pack(built.tables)))
-    if tables is not built.tables:
-        packed = duplicate(Tables, packed)
-        packed["goal_count"], packed["goals"] = built.tables.goal_count, 0
-        packed["goals"][: len(built.tables.goals)] = built.tables.goals
-        for index, (old, new) in enumerate(zip(tables.actions, built.tables.actions, strict=True)):
-            for name in ("cost", "need", "goals") if old is not new else ():
-                packed["actions"][name][index] = getattr(new, name)
-    return packed
+    return packed if tables is built.tables else repack(built.tables, tables, packed)
 
 
 def load_engine(before_compiling: Callable[[], None] = lambda: None) -> None:
@@ -109,7 +102,7 @@ class Cell:
         self._idle: list[Workspace] = []
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_packed"} | {"_idle": []}
+        return {name: value for name, value in vars(self).items() if not name.startswith("_packed")} | {"_idle": []}
 
     def on(self, way: Way) -> "Cell":
         """Return a copy of this game set-up in which the party takes another way through the map.
@@ -151,8 +144,12 @@ class Cell:
         return planner_for(self.built, self.weights, self.course.avoided).plan(self.course.waypoints)
 
     @cached_property
+    def _packed_plan(self) -> NDArray[Any]:
+        return repack(self.plan, *planner_for(self.built, self.weights, self.course.avoided).shared_part)
+
+    @cached_property
     def _packed(self) -> tuple[NDArray[Any], NDArray[Any]]:
-        return _packed_tables(self.built), pack(self.plan)
+        return _packed_tables(self.built), self._packed_plan
 
     def prepare(self) -> None:
         """Make the agent's plan and pack the engine's tables now, instead of during the first game."""
@@ -169,8 +166,12 @@ class Cell:
             self.built, baseline.built
         ):
             return self
+        return self.following_plan_of(baseline)
+
+    def following_plan_of(self, source: "Cell") -> "Cell":
+        """Return a copy of this game set-up whose agent follows the plan of `source`, which must suit its tables."""
         other = copy.copy(self)
-        other.plan, other._packed = baseline.plan, (_packed_tables(self.built), baseline._packed[1])
+        other.plan, other._packed_plan = source.plan, source._packed_plan
         return other
 
     def opening_with(self, choice: int, target: int = 0) -> "Cell":
@@ -180,9 +181,8 @@ class Cell:
         """
         other = copy.copy(self)
         other.plan = dataclasses.replace(self.plan, opening=choice or OPENING_PASS, opening_target=target)
-        tables, plan = self._packed[0], duplicate(Plan, self._packed[1])
-        plan["opening"], plan["opening_target"] = other.plan.opening, target
-        other._packed, other._idle = (tables, plan), []
+        other._packed_plan = repack(other.plan, self.plan, self._packed_plan)
+        other._packed = self._packed[0], other._packed_plan
         return other
 
     def new_workspace(self) -> Workspace:

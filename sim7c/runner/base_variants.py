@@ -267,7 +267,8 @@ def _planned_cell(variant: BaseVariant) -> "Cell":
         cell = cell.with_plan_of(_planned_cell(variant._plan_holder))
     elif _is_planned_as_normal(cell):
         in_normal_mode = variant.cell._replace(mode="normal")
-        cell.plan = _planned_cell(replace(variant, cell=in_normal_mode, way=variant.played_way, replanned=True)).plan
+        in_normal = _planned_cell(replace(variant, cell=in_normal_mode, way=variant.played_way, replanned=True))
+        cell = cell.following_plan_of(in_normal)
     cell.prepare()
     return cell
 

@@ -137,17 +137,6 @@ def allocate(record: type[Record]) -> NDArray[Any]:
     return buffer[start : start + size].view(layout(record)).reshape(())
 
 
-def duplicate(record: type[Record], memory: NDArray[Any]) -> NDArray[Any]:
-    """Return a copy of a record in memory, byte for byte. NumPy's own copy would leave its padding undefined.
-
-    Zero bytes are not written, so the pages that the original does not use take up no memory in the copy either.
-    """
-    other, content = allocate(record), memory.reshape(1).view(np.uint8)
-    used = np.flatnonzero(content != 0)
-    other.reshape(1).view(np.uint8)[used] = content[used]
-    return other
-
-
 def blank(record: type[R], **given: Any) -> R:
     """Return a new record in which every field is zero and every array has its full length, except for `given`.
 
@@ -173,17 +162,39 @@ def pack(value: Record, into: NDArray[Any] | None = None) -> NDArray[Any]:
     New memory is allocated unless `into` is given. Pointer fields are not written, so the caller must fill them in.
     """
     memory = allocate(type(value)) if into is None else into
-    for name, (element, length, link) in slots(type(value)).items():
-        field = getattr(value, name)
-        if link:
-            continue
-        if not isinstance(element, RecordType):
-            memory[name][slice(len(field)) if length else ...] = field
-        elif length:
-            pack_row(cast(type[Record], element), field, memory[name])
-        else:
-            pack(field, memory[name])
+    for name in slots(type(value)):
+        _pack_field(value, name, memory)
     return memory
+
+
+def repack(value: R, earlier: R, earlier_memory: NDArray[Any]) -> NDArray[Any]:
+    """Return the same as `pack(value)`, but more quickly, given a similar record that is already packed.
+
+    Lists, and records in lists, that are the very same objects in both are copied from `earlier_memory`.
+    """
+    memory = allocate(type(value))
+    for name, (element, length, _) in slots(type(value)).items():
+        new, old = getattr(value, name), getattr(earlier, name)
+        if not length or len(new) != len(old) or not (new is old or isinstance(element, RecordType)):
+            _pack_field(value, name, memory)
+            continue
+        # Copy bytes, since NumPy would copy a structured array field by field.
+        memory[name][: len(new)].view(np.uint8)[:] = earlier_memory[name][: len(old)].view(np.uint8)
+        if changed := [index for index, entry in enumerate(() if new is old else new) if entry is not old[index]]:
+            memory[name][changed] = pack_row(element, [new[index] for index in changed])
+    return memory
+
+
+def _pack_field(value: Record, name: str, memory: NDArray[Any]) -> None:
+    (element, length, link), field = slots(type(value))[name], getattr(value, name)
+    if link:
+        return
+    if not isinstance(element, RecordType):
+        memory[name][slice(len(field)) if length else ...] = field
+    elif length:
+        pack_row(cast(type[Record], element), field, memory[name])
+    else:
+        pack(field, memory[name])
 
 
 def pack_row(record: type[R], values: list[R], into: NDArray[Any] | None = None) -> NDArray[Any]:

@@ -7,7 +7,7 @@ a good path from a bad one, since only games can do that.
 import heapq
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -58,9 +58,9 @@ class _Trail(NamedTuple):
     priority: float
     end: int
     cost: float
-    food: float = 0.0
-    other_rewards: float = 0.0
-    before: "_Trail | None" = None
+    food: float
+    other_rewards: float
+    before: "_Trail | None"
 
     @property
     def sites(self) -> list[int]:
@@ -186,20 +186,23 @@ class _Explorer:
 
         `starts` gives the cost of starting at each site. With `backward`, the paths are to be walked from their ends.
         """
-        sketch, factor, reached = self._sketch, self._factor, set(self._closed - starts.keys())
-        waiting = sorted(_Trail(factor * cost, site, cost) for site, cost in starts.items())
+        factor, prizes, feeds = self._factor, self._prizes, self._sketch.feeds
+        steps = self._sketch.steps_into if backward else self._sketch.steps_from
+        reached = set(self._closed - starts.keys())
+        # The queue holds the fields of trails as plain tuples, which are much quicker to make.
+        waiting: list[Any] = sorted((factor * cost, site, cost, 0.0, 0.0, None) for site, cost in starts.items())
         while waiting:
-            priority, end, total, food, other_rewards, _ = trail = heapq.heappop(waiting)
+            priority, end, total, food, other, _ = fields = heapq.heappop(waiting)
             if end in reached:
                 continue
             reached.add(end)
-            yield trail
-            for site, cost in sketch.steps_into[end] if backward else sketch.steps_from[end]:
+            yield (trail := tuple.__new__(_Trail, fields))
+            for site, cost in steps[end]:
                 if site not in closed and site not in reached:
-                    prize, feeds = self._prizes[end if backward else site], sketch.feeds[end if backward else site]
-                    rewards = (food + prize, other_rewards) if feeds else (food, other_rewards + prize)
+                    prize = prizes[entered := end if backward else site]
+                    rewards = (food + prize, other) if feeds[entered] else (food, other + prize)
                     net_cost = max(_LEAST_SHARE * factor * cost, factor * cost - prize)
-                    heapq.heappush(waiting, _Trail(priority + net_cost, site, total + cost, *rewards, trail))
+                    heapq.heappush(waiting, (priority + net_cost, site, total + cost, *rewards, trail))
 
     def _starts(self) -> dict[int, float]:
         """Return the explored sites that the party can reach in one move, each with the cost of getting there."""

@@ -1,11 +1,14 @@
-"""Large records take up only the memory that they use."""
+"""Records are packed correctly, and large ones take up only the memory that they use."""
 
 import os
+from dataclasses import replace
 
 import pytest
 
+from sim7c.engine.games import Cell
 from sim7c.tables.layout import Tables
-from sim7c.tables.records import address, allocate, duplicate, layout
+from sim7c.tables.records import address, layout, pack, repack
+from tests.support.curses import generated_curse
 
 
 def resident_bytes():
@@ -13,19 +16,23 @@ def resident_bytes():
         return int(file.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
 
-def test_a_duplicate_has_the_same_bytes_in_memory_of_its_own():
-    original = allocate(Tables)
-    original["start"], original["card_keys"][-1] = 256, -1
-    copy = duplicate(Tables, original)
-    assert copy.tobytes() == original.tobytes() and address(copy) % 64 == 0
-    copy["start"] = 1
-    assert original["start"] == 256
+@pytest.fixture(scope="module")
+def tables():
+    return Cell(generated_curse(100), 1, "normal", "steady").built.tables
+
+
+def test_packing_from_a_similar_record_gives_the_same_bytes_as_packing_from_nothing(tables):
+    actions = [*tables.actions[:5], replace(tables.actions[5], cost=9, need=7), *tables.actions[6:]]
+    edited = replace(tables, start=2, actions=actions, goals=tables.goals[:-1], card_keys=tables.card_keys[::-1])
+    original = pack(tables)
+    copy = repack(edited, tables, original)
+    assert copy.tobytes() == pack(edited).tobytes() != original.tobytes() == pack(tables).tobytes()
+    assert address(copy) % 64 == 0
 
 
 @pytest.mark.skipif(not os.path.exists("/proc/self/statm"), reason="it reads the memory in use from /proc")
-def test_the_unused_part_of_a_large_record_takes_no_memory():
-    original = allocate(Tables)
-    original["start"], original["card_keys"][-1] = 1, 1
+def test_the_unused_part_of_a_large_record_takes_no_memory(tables):
+    original = pack(tables)
     before = resident_bytes()
-    copies = [duplicate(Tables, original) for _ in range(20)]
+    copies = [repack(tables, tables, original) for _ in range(20)]
     assert resident_bytes() - before < len(copies) * layout(Tables).itemsize / 4

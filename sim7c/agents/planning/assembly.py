@@ -45,7 +45,7 @@ from sim7c.content.language.weights import Agent
 from sim7c.tables.build import Built
 from sim7c.tables.codes import Kind, Test, Verb
 from sim7c.tables.layout import FIRE, CardRecord, Tables
-from sim7c.tables.records import slots
+from sim7c.tables.records import pack, slots
 
 # The value, in cards, assumed for any card's lasting effects until they have been forecast.
 _ROUGH_VALUE = 2.0
@@ -89,6 +89,7 @@ class Planner:
         roads: The map.
         tasks: The goals and the actions that prepare for them, in order.
         prizes: For each site, the value in cards of its optional actions, net of their cost.
+        shared_part: The part of a plan that is the same on every path, as a record and packed into NumPy memory.
     """
 
     def __init__(self, built: Built, given: Agent, avoided: frozenset[int]) -> None:
@@ -107,6 +108,7 @@ class Planner:
         self.prizes = [0.0] * len(self.roads.moves) if self._first_time else site_prizes(self.values)
         self._clocks = Clocks(self.roads)
         self._pathless = self._plan_without_a_path(self._forecaster.roles(demand))
+        self.shared_part = self._pathless, pack(self._pathless)
 
     def itinerary(self, waypoints: Sequence[Sequence[int]]) -> Itinerary:
         """Return the party's journey step by step, if it passes the map sites that `waypoints` lists for each goal."""

@@ -47,7 +47,7 @@ class Clocks:
         self._roads, self._values, self._tables = roads, roads.values, roads.values.tables
         self._first_time, self._demand = self._values.agent.knowledge == "first-time", Demand(roads.values, roads)
         self._effects, self._toll = cache(self._ticks_of_effects), cache(self._toll_of)
-        self.rows = {(0.0,) * limits.CLOCKS: 0}
+        self._step_toll, self.rows = cache(self._toll_of_step), {(0.0,) * limits.CLOCKS: 0}
         self.deadlines = self._find_deadlines() if self._tables.clocks else {}
 
     def row(self, first: int) -> int:
@@ -182,7 +182,7 @@ class Clocks:
 
     def _along(
         self, steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]
-    ) -> Iterator[tuple[Floats, int, Floats, float]]:
+    ) -> Iterator[tuple[list[float], int, list[float], float]]:
         """Yield for each step of the journey its cost against the deadlines, and how often its task is done.
 
         These are followed by the same cost, and the net value, of the step's best optional action.
@@ -191,17 +191,28 @@ class Clocks:
         held = self._after(tables.setup, frozenset(tables.cards[area.card] for area in tables.areas))
         for step, actions in zip(steps, self._demand.required(steps, tasks), strict=True):
             terrain, prize = self._roads.cards[step.site], 0 if step.site in seen else values.best_prize(step.site)
-            held, seen = held if step.site in seen else self._after(terrain.on_reveal, held), seen | {step.site}
+            held = held if step.site in seen else self._after(terrain.on_reveal, held)
+            seen.add(step.site)
             where = held | {terrain} if terrain.unusual else held, terrain.area
-            arrival = self._toll_with(self._roads.cards[step.to].on_reveal if step.explores else 0)
-            toll = sum((times * self._toll(action, *where) for action, times in actions.items()), arrival)
+            toll = self._step_toll(self._roads.cards[step.to].on_reveal * step.explores, (*actions.items(),), *where)
             times = values.repeats(prize) if prize and values.net(prize).total > 0 else 0.0
             task = tasks[step.task] if not step.to and step.task < len(tasks) else RouteTask(0, 0, 0, 1, 0)
-            yield toll, max(1, task.times), times * self._toll(prize, *where).clip(0), times * values.net(prize).total
+            prize_toll = [max(0.0, part) for part in self._step_toll(0, ((prize, times),), *where)]
+            yield toll, max(1, task.times), prize_toll, times * values.net(prize).total
             held = self._after(tables.actions[task.action].success, held)
 
+    def _toll_of_step(
+        self, revealed: int, actions: tuple[tuple[int, float], ...], cards: frozenset[CardRecord], area: int
+    ) -> list[float]:
+        """Return the time and the cards that some actions cost, together with the effects starting at `revealed`.
+
+        Each action is paired with how often it is taken.
+        """
+        tolls = (times * self._toll(action, cards, area) for action, times in actions)
+        return list(sum(tolls, self._toll_with(revealed)).tolist())
+
     def _outlooks_of(
-        self, index: int, deadline: ClockThreshold, tolls: Sequence[tuple[Floats, int, Floats, float]]
+        self, index: int, deadline: ClockThreshold, tolls: Sequence[tuple[list[float], int, list[float], float]]
     ) -> Iterator[ClockOutlook]:
         """Yield, for each step from the last to the first, how much time the rest needs before deadline `index`.
 
@@ -211,11 +222,11 @@ class Clocks:
         ticks = optional = prizes = harm = 0.0
         is_live = any(found.is_fatal for found in self.deadlines[deadline])
         for toll, repetitions, prize_toll, prize in tolls:
-            harm += float(toll[limits.CLOCKS + index])
+            harm += toll[limits.CLOCKS + index]
             if is_live := is_live or harm > 0:
-                ticks, optional = max(0.0, ticks + float(toll[clock])), optional + float(prize_toll[clock])
+                ticks, optional = max(0.0, ticks + toll[clock]), optional + prize_toll[clock]
                 prizes += prize if prize_toll[clock] else 0.0
-            each = max(0.0, min(ticks, float(toll[clock]))) / repetitions
+            each = max(0.0, min(ticks, toll[clock])) / repetitions
             yield ClockOutlook(
                 ticks=ticks,
                 ticks_each=each,

@@ -53,6 +53,8 @@ class Occasion(NamedTuple):
 
 
 Rates = dict[Occasion, float]
+_Stay = tuple[ItineraryStep, RouteTask | None, bool]
+"""A step of a journey, the task that is done in it, and whether the party has just arrived at its terrain."""
 K = TypeVar("K")
 
 
@@ -65,13 +67,25 @@ def _total(parts: Iterable[tuple[dict[K, float], float]]) -> dict[K, float]:
     return total
 
 
+def _stays(steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> list[_Stay]:
+    """Return all that decides the party's actions at each step, in a form that is equal for different journeys."""
+    return [
+        (
+            ItineraryStep(step.site, 0, 0.0, step.to, step.edge, step.explores),
+            tasks[step.task] if not step.to and step.task < len(tasks) else None,
+            not index or steps[index - 1].site != step.site,
+        )
+        for index, step in enumerate(steps)
+    ]
+
+
 class Demand:
     """Estimates which actions the party faces at each step of its itinerary, and how often."""
 
     def __init__(self, values: Values, roads: Roads) -> None:
         self._values, self._roads, self._tables, self._agent = values, roads, values.tables, values.agent
         self._of_action, self._of_number, self._of_step = cache(self._action), cache(self._number), cache(self._step)
-        self._kinds = cache(self._kinds_of)
+        self._kinds, self._prizes, self._rates = cache(self._kinds_of), cache(self._prizes_at), cache(self._rates_at)
         crafts = {printed.type_bit for printed in self._tables.actions if printed.crafts}
         self._crafts = {Occasion(type_bit, _TYPICAL_CRAFT): self._agent.craft_rate for type_bit in sorted(crafts)}
 
@@ -118,18 +132,8 @@ class Demand:
         return _total([*parts, *((self._of_action(action), 1) for action in actions)])
 
     def required(self, steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> list[dict[int, float]]:
-        """Return the expected counts of the actions that the party cannot avoid at each of these steps of its journey.
-
-        The actions that a party meets on arriving at a terrain are counted in its first step there.
-        """
-        return [
-            self._of_step(
-                step,
-                tasks[step.task] if not step.to and step.task < len(tasks) else None,
-                not index or steps[index - 1].site != step.site,
-            )
-            for index, step in enumerate(steps)
-        ]
+        """Return the expected counts of the actions that the party cannot avoid at each step of its journey."""
+        return [self._of_step(*stay) for stay in _stays(steps, tasks)]
 
     def _kinds_of(self, action: int) -> Rates:
         """Return the kind of action that `action` is, and a chance to spend experience if it offers one."""
@@ -149,31 +153,33 @@ class Demand:
     def _by_kind(self, actions: dict[int, float]) -> Rates:
         return _total((self._kinds(action), rate) for action, rate in actions.items())
 
-    def _prizes(self, site: int, ahead: list[ItineraryStep]) -> Rates:
-        """Return the expected counts of the worthwhile optional actions at `site`, and of fires to cook their food."""
-        values, worth = self._values, max(1.0, round(2 * len(ahead) / _STEPS_AFTER_LEARNING) / 2)
+    def _prizes_at(self, site: int, fire_cost: float, worth: float) -> Rates:
+        """Return the expected counts of the worthwhile optional actions at `site`, and of fires to cook their food.
+
+        `fire_cost` is the cost of a fire without a card to light it, and `worth` is what experience is worth here.
+        """
+        values = self._values
         prizes = [action for action in values.prizes(site) if values.net(action).total > 0]
-        sites = (site, *(step.site for step in ahead[:_STEPS_TO_FIND_FIRE])) if prizes else ()
-        fires = [values.expected_cost(action) for near in sites for action in values.fires(near)]
-        fire = {Occasion(fire_cost=min([self._agent.fire_worth, *fires])): self._agent.fire_rate}
-        rates = _total(
-            [
-                *((self._by_kind(self._of_action(action)), 1) for action in prizes),
-                (fire, sum(values.success(action).meals for action in prizes)),
-            ]
-        )
+        fire = {Occasion(fire_cost=fire_cost): self._agent.fire_rate}, sum(values.success(a).meals for a in prizes)
+        rates = _total([*((self._by_kind(self._of_action(action)), 1) for action in prizes), fire])
         return {kind._replace(teaches=worth) if kind.teaches else kind: rate for kind, rate in rates.items()}
+
+    def _rates_at(self, stay: _Stay, prizes: tuple[tuple[int, float, float], ...]) -> Rates:
+        """Return the expected counts at one step, given the arguments of `_prizes_at` for each site within reach."""
+        parts = [(self._by_kind(self._of_step(*stay)), 1.0), (self._crafts, stay[0].to != 0)]
+        return _total([*parts, *((self._prizes(*prize), 1) for prize in prizes)])
 
     def along(self, steps: list[ItineraryStep], tasks: list[RouteTask], detours: list[Detour]) -> list[Rates]:
         """Return the expected count of each kind of action at each step. Optional ones count only on a first visit."""
-        parts = [
-            [(self._by_kind(actions), 1.0), (self._crafts, step.to != 0)]
-            for step, actions in zip(steps, self.required(steps, tasks), strict=True)
-        ]
+        values, prizes = self._values, [list[tuple[int, float, float]]() for _ in steps]
         first_visits = {step.site: index for index, step in reversed(list(enumerate(steps)))}
         for site, index in (*first_visits.items(), *((detour.site, detour.stage) for detour in detours)):
-            parts[index].append((self._prizes(site, steps[index:]), 1))
-        return list(map(_total, parts))
+            if (best := values.best_prize(site)) and values.net(best).total > 0:
+                nearby = site, *(step.site for step in steps[index : index + _STEPS_TO_FIND_FIRE])
+                fires = [values.expected_cost(action) for near in nearby for action in values.fires(near)]
+                worth = max(1.0, round(2 * (len(steps) - index) / _STEPS_AFTER_LEARNING) / 2)
+                prizes[index].append((site, min([self._agent.fire_worth, *fires]), worth))
+        return list(map(self._rates, _stays(steps, tasks), map(tuple, prizes)))
 
     def for_first_time(self) -> list[Rates]:
         """Return the expected counts of actions per step for a first-time player, who does not know the map.

@@ -6,8 +6,11 @@ only where that path leaves the shortest one.
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain
+from operator import ne
 from typing import NamedTuple
 
 from sim7c.agents.plan import DISTANCE_UNITS, GATED_COST, STAGE_SLOTS, Edge, Passage
@@ -55,25 +58,27 @@ class Walk:
 
     def go(self, roads: Roads, target: int, task: int = 0) -> None:
         """Walk to `target` as the agent would in play. A site that no path leads to is reached at no cost."""
-        first = len(self.steps)
-        while self.site != target and target:
-            paths = roads.paths_to(target, self.site)
-            if self.site not in paths:
-                self._arrive(roads, target)
-                return
+        for step in self.steps_to(roads, target, task):
+            self.steps.append(step)
+            self.cost += step.cost
+
+    def steps_to(self, roads: Roads, target: int, task: int = 0) -> Iterator[ItineraryStep]:
+        """Move the party toward `target`, and yield each step without recording it. The caller may stop early."""
+        paths, fresh = roads.paths_to(target, self.site) if target else {}, True
+        while self.site != target and self.site in paths:
             edge: Edge | None = None
             if self.seen.get(target) == self.seen[self.site]:
                 to = target
-            elif (to := self._frontier(roads, paths, fresh=len(self.steps) == first)) == self.site:
+            elif (to := self._frontier(roads, paths, fresh=fresh)) == self.site:
                 edge = roads.edges[paths[to][1]]
                 to = edge.to
-            explores = to not in self.seen
+            explores, fresh = to not in self.seen, False
             cost = roads.moves[self.site] + roads.arrivals[to] if edge is None else edge.length / DISTANCE_UNITS
             if edge and not explores and edge.passage != Passage.ACTION:
                 cost -= roads.fog[self.site]
-            self.steps.append(ItineraryStep(self.site, task, cost, to, edge, explores))
-            self.cost += cost
+            yield ItineraryStep(self.site, task, cost, to, edge, explores)
             self._arrive(roads, to)
+        self._arrive(roads, target or self.site)
 
     def _arrive(self, roads: Roads, site: int) -> None:
         """Put the party on `site`, and merge the explored regions that this site connects."""
@@ -93,7 +98,7 @@ class Walk:
         best, land = self.site, self.seen[self.site]
         if fresh:
             least = paths[best][0] - int(DISTANCE_UNITS * roads.moves[best])
-            nearer = [(paths[site][0], site) for site, region in self.seen.items() if region == land and site in paths]
+            nearer = [(paths[site][0], site) for site in paths.keys() & self.seen.keys() if self.seen[site] == land]
             best = min(nearer)[1] if nearer and min(nearer)[0] < least else best
         while self.seen.get(to := roads.edges[paths[best][1]].to) == land:
             best = to
@@ -169,12 +174,14 @@ class Itinerary:
         The shortest path to that site must explore exactly the listed sites, in order.
         """
 
+        @cache
         def strays(count: int) -> bool:
-            trial = self._walk.fork()
-            trial.go(self._roads, sites[count - 1])
-            explored = [step.to for step in trial.steps if step.explores]
-            return explored != sites[: count - 1 if sites[count - 1] in self._walk.seen else count]
+            steps = self._walk.fork().steps_to(self._roads, sites[count - 1])
+            wanted = sites[: count - 1 if sites[count - 1] in self._walk.seen else count]
+            return any(map(ne, chain((step.to for step in steps if step.explores), [0]), chain(wanted, [0])))
 
         if not strays(len(sites)):
             return len(sites)
-        return max(1, bisect_left(range(1, len(sites)), True, key=strays))
+        # Try near sites first, since the paths to far ones are slow to find on a large map.
+        end = next((2**power for power in range(1, (len(sites) - 1).bit_length()) if strays(2**power)), len(sites))
+        return max(1, bisect_left(range(1, end), True, key=strays))

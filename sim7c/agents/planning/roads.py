@@ -24,6 +24,7 @@ _FIRST_TIME_STEP_COST = 4.0
 # Most trips are short, so a search for paths first covers only the sites nearest to its destination, and is widened if
 # need be. Each pair gives the number of sites that a search covers (-1 for all), and how many such searches are cached.
 _SEARCH_SIZES = (32, 4096), (128, 2048), (512, 1024), (-1, 256)
+_STARTS_KEPT = 32  # the shortest paths from this many sites are cached
 
 Paths = dict[int, tuple[int, int]]
 """For each site that a search has reached, its distance in DISTANCE_UNITS and the index of the edge that reaches it."""
@@ -42,6 +43,7 @@ class Roads:
         fog: For each site, the cost of exploring a neighbouring site from it.
         moves: For each site, the cost of its cheapest move action.
         arrivals: For each site, the cost of what happens to a party that arrives there.
+        paths_from_site: Returns the cached result of `paths_from` for a single site.
     """
 
     def __init__(self, values: Values, avoided: Collection[int] = ()) -> None:
@@ -60,6 +62,7 @@ class Roads:
             self._into[edge.to].append((edge.origin, edge.length, index))
             self._out_of[edge.origin].append((edge.to, edge.length, index))
         self._paths_to = _searches(tuple((edge.origin, edge.to, edge.length) for edge in self.edges), self._search)
+        self.paths_from_site = lru_cache(_STARTS_KEPT)(lambda site: self.paths_from([site]))
 
     def _search(self) -> list[Callable[[int], Paths]]:
         into = self._into
@@ -70,8 +73,10 @@ class Roads:
 
     def paths_to(self, target: int, site: int) -> Paths:
         """Return the shortest paths to `target`, from `site` and at least from all the sites that are nearer."""
-        *nearby, everywhere = self._paths_to
-        return next((paths for search in nearby if site in (paths := search(target))), None) or everywhere(target)
+        for search in self._paths_to:
+            if site in (paths := search(target)):
+                break
+        return paths
 
     def _fog_cost(self, card: CardRecord) -> float:
         """Return the cost in cards of exploring from the terrain `card`, including the mean harm of the event."""

@@ -46,7 +46,7 @@ def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, 
     The caller fills in where each step's card values are stored.
     """
     steps, stages, firsts = itinerary.steps, [], dict[int, int]()
-    leg_start, worst_event = 0, cache(partial(_worst_event, values))
+    leg_start, last_stop, worst_event = 0, 0, cache(partial(_worst_event, values))
     for index, step in enumerate(steps):
         action = tasks[step.task].action if not step.to and step.task < len(tasks) else 0
         stage = Stage(
@@ -60,7 +60,9 @@ def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, 
             stage.prize = values.best_prize(step.site)
         if index in itinerary.stops:
             stage.revisit = firsts[step.site] < index
-            stage.reach = 1 + max(roads.distance(past.site, step.site) for past in steps[leg_start : index + 1])
+            from_start = roads.paths_from_site(steps[leg_start].site).get(step.site, (0, 0))[0] / DISTANCE_UNITS
+            recent = [roads.distance(past.site, step.site) for past in steps[max(leg_start, last_stop) : index]]
+            stage.reach, last_stop = 1 + max([from_start, *recent]), index
         leg_start = leg_start if step.to else index + 1
         stages.append(stage)
     cost_to_fire, cost_to_end = HUGE_COST, 0.0

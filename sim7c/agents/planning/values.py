@@ -119,7 +119,8 @@ class Values:
         self._numbers: dict[int, Value] = {}
         self._depth = 0
         self.effects, self.success, self.stake = cache(self._effects), cache(self._success), cache(self._stake)
-        self.expected_cost, self.purpose = cache(self._expected_cost), cache(self._purpose)
+        self.expected_cost, self.purpose, self.net = cache(self._expected_cost), cache(self._purpose), cache(self._net)
+        self.fires, self.best_prize = cache(self._fires), cache(self._best_prize)
         self.prizes, self.floor, self.repeats = cache(self._prizes), cache(self._floor), cache(self._repeats)
 
     def _effects(self, first: int, at_fire: bool = True, successes: int = 1) -> Value:
@@ -357,7 +358,7 @@ class Values:
         removals = sum(times for op, times, _ in self.reader.expected_ops(printed.success) if op.verb in REMOVING)
         return self.agent.repeats if self.success(action).food and not printed.once and removals < 1 else 1.0
 
-    def net(self, action: int) -> Value:
+    def _net(self, action: int) -> Value:
         """Return the value of a success of `action` minus the action's expected cost."""
         return self.success(action).plus(Value(-self.expected_cost(action)))
 
@@ -382,10 +383,10 @@ class Values:
         """Return the optional actions with a reward that are available when `site` is first explored."""
         return [action for action in self.supply.actions_at.get(site, ()) if self.purpose(action) == Purpose.GAIN]
 
-    def fires(self, site: int) -> list[int]:
+    def _fires(self, site: int) -> list[int]:
         """Return the actions that light a fire at `site`."""
         return [action for action in self.supply.actions_at.get(site, ()) if self.purpose(action) == Purpose.FIRE]
 
-    def best_prize(self, site: int) -> int:
+    def _best_prize(self, site: int) -> int:
         """Return the optional action at `site` with the highest net value, or 0 if there is none."""
         return max(self.prizes(site), key=lambda action: self.net(action).total, default=0)
