@@ -11,7 +11,7 @@ from sim7c.workbench.curves import Row
 from sim7c.workbench.wording import Verdict
 
 
-class Cost(NamedTuple):
+class TunableCost(NamedTuple):
     """The cost of one action: one number, or one for each player count."""
 
     label: str
@@ -24,7 +24,9 @@ class Cost(NamedTuple):
         return f"{path}.{players}" if players and isinstance(self.cards, list) and len(self.cards) > 1 else path
 
 
-def costs_of(scenario: sim7c.Scenario, lists: Mapping[str, list[Row]], own_cards: Collection[str]) -> dict[str, Cost]:
+def costs_of(
+    scenario: sim7c.Scenario, lists: Mapping[str, list[Row]], own_cards: Collection[str]
+) -> dict[str, TunableCost]:
     """Return the cost of each action of a card or an area, under its dotted path. `lists` is a catalogue's rows."""
     cards, goals = {row["id"]: row for row in lists["cards"]}, {row["goal"] for row in lists["goals"]}
     own_areas = {row["area"] for row in lists["cards"] if row["id"] in own_cards and row["kind"] == "terrain"}
@@ -39,7 +41,7 @@ def costs_of(scenario: sim7c.Scenario, lists: Mapping[str, list[Row]], own_cards
         else:
             continue
         label = f"{owner}: {action.replace('-', ' ')}"
-        costs[f"{row['path']}.cost"] = Cost(label, row["cost"], is_own, f"{name}.{action}" in goals)
+        costs[f"{row['path']}.cost"] = TunableCost(label, row["cost"], is_own, f"{name}.{action}" in goals)
     return costs
 
 
@@ -54,12 +56,12 @@ class TuningOutcome:
 
     verdict: Verdict
     reached: bool
-    changes: dict[str, tuple[Cost, int | list[int]]]  # For each path, the cost as it was, and its new value.
+    changes: dict[str, tuple[TunableCost, int | list[int]]]  # For each path, the cost as it was, and its new value.
     goals: list[Row]
     findings: list[str]
 
     @classmethod
-    def of(cls, before: Mapping[str, Cost], result: sim7c.TuneResult) -> "TuningOutcome":
+    def of(cls, before: Mapping[str, TunableCost], result: sim7c.TuneResult) -> "TuningOutcome":
         """Summarize a result of `sim7c.tune` for the page. `before` holds the actions' costs before it changed them."""
         actions = sim7c.catalogue(result.scenario, topics="actions").rows["actions"]
         after, data = {f"{row['path']}.cost": row["cost"] for row in actions}, result.to_dict()

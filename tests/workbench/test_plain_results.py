@@ -10,7 +10,7 @@ from sim7c.workbench.map_parts import drawn_map
 from sim7c.workbench.other_curses import descriptions
 from sim7c.workbench.rebasing import rebase
 from sim7c.workbench.state import Draft, PartySettings, overrides_of, with_edits
-from sim7c.workbench.tunable_costs import Cost, costs_of
+from sim7c.workbench.tunable_costs import TunableCost, costs_of
 from sim7c.workbench.values import texts_in_files
 from tests.support.command import CASES
 from tests.support.workbench import COVE, edit
@@ -105,4 +105,4 @@ def test_the_user_s_costs_include_exploring_their_area():
 
 @pytest.mark.parametrize(("cards", "players", "expected"), [(3, 1, "c"), ([2, 8], None, "c"), ([2, 8], 2, "c.2")])
 def test_a_cost_is_tuned_for_the_chosen_player_count_alone_if_it_has_its_own_number(cards, players, expected):
-    assert Cost("", cards, True, False).path_for("c", players) == expected
+    assert TunableCost("", cards, True, False).path_for("c", players) == expected

@@ -5,7 +5,7 @@ from typing import cast
 from nicegui import events
 from typing_extensions import override
 
-from sim7c.workbench.tunable_costs import Cost, costs_of
+from sim7c.workbench.tunable_costs import TunableCost, costs_of
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.widgets import Fragment, select
 
@@ -18,13 +18,13 @@ class CostList(Component):
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
-        self.costs: dict[str, Cost] = {}
+        self.costs: dict[str, TunableCost] = {}
         self._made_for: object = None
         self._list = Fragment(self._pick, name="costs")
         self._others = select("Let a built-in cost change too", {}, with_input=True, on_change=self._add)
 
     @property
-    def free(self) -> dict[str, Cost]:
+    def free(self) -> dict[str, TunableCost]:
         """The action costs that the automatic balancer may change, under their dotted paths."""
         return {path: self.costs[path] for path, ticked in self._listed().items() if ticked}
 
