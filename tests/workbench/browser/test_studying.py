@@ -187,8 +187,8 @@ def test_balance_prices_the_cards_and_tunes_to_a_goal(serve, open_tab):
         expect(tab.page.get_by_label("Win rate from (%)")).to_have_value("60")
         expect(tab.part("costs")).to_contain_text("Cliff (012): climb kept fixed at 6")
         tab.press("Tune")
-        vary = ["cards.beach.actions.move.cost=1..8", "cards.wreck.actions.dive.cost=2..9"]
-        vary += ["cards.wreck.actions.move.cost=1..8", "areas.shore.explore.cost=1..5"]
+        vary = ["cards.beach.actions.move.cost", "cards.wreck.actions.dive.cost"]
+        vary += ["cards.wreck.actions.move.cost", "areas.shore.explore.cost"]
         assert sorted(re.findall(r"--vary (\S+)", tab.command("Tuning").text_content())) == sorted(vary)
         expect(tab.part("tuning")).to_contain_text("That can be done.")
         changes = json.loads(tab.download("JSON", "Tuning").read_text(encoding="utf-8"))["changes"]
