@@ -211,9 +211,8 @@ class TabWorkspace:
             return earlier
 
     async def _commit(self, edits: DraftEdits) -> None:
-        assert self.opened
-        in_files = self.opened.check
-        self._adopt(await run.io_bound(lambda: EditedScenario.of(in_files, edits).checked()))
+        before = self.edited
+        self._adopt(await run.io_bound(lambda: before.with_other_edits(edits).checked()))
 
     def _adopt(self, edited: EditedScenario) -> None:
         assert self.opened

@@ -27,16 +27,26 @@ class EditedScenario:
         in_files: The result of checking the scenario as its files have it, which includes that scenario.
         edits: The edits.
         scenario: The scenario with the edits made.
+        known_unfinished: The value of `unfinished`, if it is known without a check.
     """
 
     in_files: sim7c.CheckResult
     edits: DraftEdits
     scenario: sim7c.Scenario
+    known_unfinished: bool | None = None
 
     @classmethod
     def of(cls, in_files: sim7c.CheckResult, edits: DraftEdits) -> "EditedScenario":
         """Make the edits to a checked scenario. Raises InputError if they do not give a valid one."""
         return cls(in_files, edits, in_files.scenario.changed(overrides_of(edits)))
+
+    def with_other_edits(self, edits: DraftEdits) -> "EditedScenario":
+        """Return the files' scenario with these edits instead of the present ones, or raise InputError.
+
+        If only costs and needed successes differ, this saves the slow check of whether the curse can be won.
+        """
+        other = self.of(self.in_files, edits)
+        return replace(other, known_unfinished=self.unfinished) if other.differs_only_in_amounts(self.edits) else other
 
     def redesigned(
         self, change: Callable[[CurseDesign], Outcome], last_seen: Mapping[str, Point]
@@ -56,10 +66,9 @@ class EditedScenario:
         edits = edits_after(self.edits, CurseDesign.of(self.in_files.scenario), self.design, design)
         return self.of(self.in_files, edits), design.places, outcome
 
-    @property
-    def only_amounts_differ(self) -> bool:
-        """Whether the edits change only how many cards actions draw and how many successes they need."""
-        return all(edit.is_amount for edit in self.edits)
+    def differs_only_in_amounts(self, edits: DraftEdits = ()) -> bool:
+        """Return whether only costs and needed successes differ from the files' scenario with these other edits."""
+        return all(edit.is_amount for edit in {*self.edits} ^ {*edits})
 
     @cached_property
     def catalogue(self) -> sim7c.Catalogue:
@@ -89,7 +98,9 @@ class EditedScenario:
     @property
     def unfinished(self) -> bool:
         """Whether no game can be won yet, because a goal is missing or out of reach."""
-        return is_unfinished(self.in_files if self.only_amounts_differ else self.check)
+        if self.known_unfinished is not None:
+            return self.known_unfinished
+        return is_unfinished(self.in_files if self.differs_only_in_amounts() else self.check)
 
     @cached_property
     def own_cards(self) -> set[str]:

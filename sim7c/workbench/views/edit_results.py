@@ -50,13 +50,14 @@ class EditResults(Component):
         self.job_titles: dict[Job, str] = {}
         self._last_played, self._only_numbers_changed = self.workspace.edited, False
         self._difference = Fragment(name="difference")
+        self._disagreement = Fragment(self._keep_earlier_way, name="disagreement")
         self._spare = Fragment(name="spare")
         self._lacks = Fragment(lambda card_id: CardEditor(self.workspace, card_id), name="lacks")
         description = "The share of parties still alive after each number of actions, before and after your edits."
         self._curves = ChartElement(
             description, lambda actions, _: context.go("replay", actions=actions), name="survival"
         )
-        self._way_note = Fragment(self._keep_earlier_way, name="way note")
+        self._way_note = Fragment(name="way note")
         # The goals and path that the party took before the edits, which a note on the page offers to restore.
         self._earlier_way: ChosenWay | None = None
         self._status = JobStatus(self)
@@ -71,7 +72,7 @@ class EditResults(Component):
             self.win_rate, self.estimates, self.jobs, self.version_differences = None, {}, [], {}
             self._difference.show("unfinished_curse")
             self.estimate_note = ""
-            for note in (self._spare, self._way_note):
+            for note in (self._disagreement, self._spare, self._way_note):
                 note.show_text("")
             self._status.follow([reviewed])
         else:
@@ -103,7 +104,7 @@ class EditResults(Component):
         early = self.workspace.held_way.provisional_specs(questions, edits, rough=True)
         listed = [*specs.values(), *versions.values()]
         # After a change to the map the checks have been run already, so their findings can come first.
-        review_last = edited.only_amounts_differ or self._only_numbers_changed
+        review_last = edited.differs_only_in_amounts() or self._only_numbers_changed
         queue = [*early, *listed, review] if review_last else [review, *early, *listed]
         jobs = dict(zip((spec.key for spec in queue), self.workspace.jobs.schedule("live", queue), strict=True))
         named = {name: jobs[spec.key] for name, spec in specs.items()}
@@ -125,8 +126,7 @@ class EditResults(Component):
         last, self._last_played = self._last_played, edited
         if edited is last:
             return
-        changed = {*edited.edits} ^ {*last.edits}
-        self._only_numbers_changed = edited.in_files is last.in_files and all(edit.is_amount for edit in changed)
+        self._only_numbers_changed = edited.in_files is last.in_files and edited.differs_only_in_amounts(last.edits)
         if not self._only_numbers_changed and edited.outline != last.outline:
             # The goals and path that the party took before may not fit the new map, so forget them.
             self.workspace.held_way = HeldWay(self.workspace.jobs)
@@ -143,11 +143,12 @@ class EditResults(Component):
         before = named["baseline"].data if "baseline" in named and named["now"].succeeded else None
         if figures and before and wins_more_on_earlier_way(figures, before, differences[0]):
             self._earlier_way = before.way
-            self._way_note.show("worse_way", figures.rate["win_rate"], differences[0]["win_rate_after"])
+            self._disagreement.show("worse_way", figures.rate["win_rate"], differences[0]["win_rate_after"])
         elif figures and before and wins_more_after_adapting(figures, differences[0]):
-            self._way_note.show("better_plan", figures.rate["win_rate"], differences[0]["win_rate_after"], live.note)
+            self._disagreement.show("better_plan", figures.rate["win_rate"], differences[0]["win_rate_after"])
         else:
-            self._way_note.show_text(live.note, "warning" if live.provisional else "notice")
+            self._disagreement.show_text("")
+        self._way_note.show_text(live.note, "warning" if live.provisional else "notice")
         spare = named.get("spare")
         if not spare or spare.finished:
             self._spare.show("cards_to_spare", spare.data["cells"][0] if spare and spare.succeeded else None)

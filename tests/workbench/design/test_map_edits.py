@@ -7,10 +7,12 @@ import pytest
 import sim7c
 from sim7c.workbench.design import goals, map_edits, pieces
 from sim7c.workbench.design.board import board, things_at
+from sim7c.workbench.design.edited import EditedScenario
 from sim7c.workbench.design.layout import STEPS, beside
 from sim7c.workbench.rebasing import rebase
 from sim7c.workbench.state import Draft
 from sim7c.workbench.values import cost_edit, texts_in_files
+from tests.support.workbench import COVE, edit
 from tests.workbench.design.conftest import Designer
 
 
@@ -142,6 +144,15 @@ def test_random_changes_keep_arrows_paired_and_cards_on_their_squares(cove):
                 assert cove.places[there] == beside(cove.places[here], direction)
                 assert here in cove.arrows[there].values()
     assert made > 25
+
+
+def test_a_change_of_cost_needs_no_new_check_but_any_other_edit_does(monkeypatch):
+    no_goal = (edit("cards.cliff.actions.climb.success", "", "[]"),)
+    harder = (edit("cards.beach.actions.move.cost", 3, 4),)
+    unfinished = EditedScenario.of(sim7c.check(COVE), no_goal).checked()
+    assert unfinished.unfinished and not unfinished.with_other_edits(harder).unfinished
+    monkeypatch.delattr(EditedScenario, "check")
+    assert unfinished.with_other_edits(no_goal + harder).unfinished
 
 
 def test_the_maps_edits_outlive_a_reload_of_the_files(cove):
