@@ -187,6 +187,7 @@ def test_balance_prices_the_cards_and_tunes_to_a_goal(serve, open_tab):
         expect(tab.page.get_by_label("Win rate from (%)")).to_have_value("60")
         expect(tab.part("costs")).to_contain_text("Cliff (012): climb kept fixed at 6")
         tab.press("Tune")
+        expect(tab.command("Tuning")).not_to_contain_text("win often")  # That was the command of the first try.
         vary = ["cards.beach.actions.move.cost", "cards.wreck.actions.dive.cost"]
         vary += ["cards.wreck.actions.move.cost", "areas.shore.explore.cost"]
         assert sorted(re.findall(r"--vary (\S+)", tab.command("Tuning").text_content())) == sorted(vary)
