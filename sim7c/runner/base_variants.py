@@ -41,7 +41,7 @@ It must be a module's function, or a `partial` of one with plain arguments, so t
 CELLS_KEPT = 32  # the number of games built for the engine that stay in memory; each takes some megabytes
 _SMALLEST_BLOCK = 32
 # The settings of a mode on which an agent's plan does not depend.
-_UNPLANNED_SETTINGS = {"name", "stand_in", "real_card", "group", "revivals", "endless"}
+_UNPLANNED_SETTINGS = {"name", "stand_in", "real_card", "group", "revivals", "endless", "start_discards"}
 
 
 class _GamesKey(NamedTuple):
@@ -75,6 +75,8 @@ class BaseVariant:
             numbers such as costs. By default it is `cell`, without the edits. This keeps changes in the agent's plan
             out of the measured effect of an edit.
         replanned: Whether the agent makes a new plan for the edited content in any case.
+        shares_normal_plan: Whether the plan for normal mode also serves a mode that recovers fewer cards, just as a
+            baseline's plan serves an edit of such amounts.
         first_game: The number of the first game. A study sets it to get games that it has not used yet.
         keep: What the variant's tally keeps besides its totals.
         log_reader: If given, the games are played with their events logged, and this function reads each log.
@@ -91,6 +93,7 @@ class BaseVariant:
     way: Way | None = None
     baseline: CellSpec | None = None
     replanned: bool = False
+    shares_normal_plan: bool = False
     first_game: int = 0
     keep: Keep = Keep.WINS
     log_reader: LogReader | None = None
@@ -173,7 +176,7 @@ class BaseVariant:
         """All that decides the results of these games, apart from the seed. It ignores how the edits were written."""
         scenario, (_, players, mode, agent) = self.scenario, self.cell
         weights = self.weights or combined_agent(scenario.content, agent)
-        kept = self._plan_holder and self._plan_holder.cell.scenario.digest
+        kept = self._plan_holder.cell.scenario.digest if self._plan_holder else self.shares_normal_plan
         plan = repr(weights), self.opening, self.played_way.routes, self.played_way.avoid, kept
         counter = self.strained_counter if self.added_strain else ""
         return _GamesKey((scenario.digest, players, mode, agent), plan, self.added_strain, counter)
@@ -265,7 +268,7 @@ def _planned_cell(variant: BaseVariant) -> "Cell":
     cell.weights = variant.weights or cell.weights
     if variant._plan_holder:
         cell = cell.with_plan_of(_planned_cell(variant._plan_holder))
-    elif _is_planned_as_normal(cell):
+    elif _is_planned_as_normal(cell, {"recovery_penalty"} if variant.shares_normal_plan else set()):
         in_normal_mode = variant.cell._replace(mode="normal")
         in_normal = _planned_cell(replace(variant, cell=in_normal_mode, way=variant.played_way, replanned=True))
         cell = cell.following_plan_of(in_normal)
@@ -273,8 +276,12 @@ def _planned_cell(variant: BaseVariant) -> "Cell":
     return cell
 
 
-def _is_planned_as_normal(cell: "Cell") -> bool:
-    """Return whether a game is in another mode than normal, but differs from it in nothing that the plan depends on."""
+def _is_planned_as_normal(cell: "Cell", ignored: set[str]) -> bool:
+    """Return whether a game is in another mode than normal, but differs from it in nothing that the plan depends on.
+
+    The settings named in `ignored` may differ too.
+    """
     if cell.scenario.position or (normal := combined_mode(cell.scenario.content, "normal")).name == cell.mode:
         return False
-    return cell.settings.model_dump(exclude=_UNPLANNED_SETTINGS) == normal.model_dump(exclude=_UNPLANNED_SETTINGS)
+    ignored = ignored | _UNPLANNED_SETTINGS
+    return cell.settings.model_dump(exclude=ignored) == normal.model_dump(exclude=ignored)

@@ -72,6 +72,17 @@ def test_a_mode_that_only_adds_revivals_has_the_plan_of_normal_mode(mode, is_sha
     assert other.plays_like(Cell(bell.changed(edits), 1, mode, "expert"))
 
 
+@pytest.mark.parametrize(("mode", "is_shared"), [("hardcore", True), ("prodigy", False)])
+def test_on_request_a_mode_with_the_same_cards_has_the_plan_of_normal_mode_and_its_own_rules(mode, is_shared):
+    bell = load(BELL)
+    normal, other = (
+        Variant(CellSpec(bell, 1, name, "steady"), way=Way.prescribed(bell), shares_normal_plan=True).built()
+        for name in ("normal", mode)
+    )
+    assert (other.plan is normal.plan) == is_shared
+    assert other.built.tables.rules.recovery_penalty == (1 if mode == "hardcore" else 0)
+
+
 def test_a_variant_whose_way_is_being_chosen_holds_up_no_other_variant():
     """The search for a way waits for threads that build other variants."""
     cell = CellSpec(load(LEDGE), 1, "normal", "steady")

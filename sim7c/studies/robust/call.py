@@ -216,7 +216,7 @@ def _play(
         else:
             ranked = [row.group for row in fields["cards"]]
             fields["factors"] = factor_rows(cells[0], worlds, ranked, scale, screened=screened)
-    sampled = {"worlds": len(worlds.picks), "agents": list(worlds.agents), "assumed": len(worlds.assumptions)}
+    sampled = {"worlds": len(worlds.picks), "agents": list(worlds.agents), "assumed": len(worlds.edits)}
     return (
         fields | sampled | {"precise": [scale.value(variant) for variants in played.values() for variant in variants]}
     )

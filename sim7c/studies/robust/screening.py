@@ -115,13 +115,9 @@ def _group(tree: dict[str, Any], keys: paths.Keys, assumptions: Sequence[Assumpt
     The card or other entry lies at `keys` in the content `tree`.
     """
     table = {} if keys[0] in ("rules", "deck") else paths.value_at(tree, keys)
-    ranges = [
-        (assumption, assumption.plausible[::-1] if more_is_harder(tree, assumption.path) else assumption.plausible)
-        for assumption in assumptions
-    ]
     hardest, easiest = (
-        tuple(edit(assumption, values[end]) for assumption, values in ranges if values[end] != assumption.value)
-        for end in (0, -1)
+        tuple(filter(None, (edit(entry, ends[more_is_harder(tree, entry.path)]) for entry in assumptions)))
+        for ends in ((0, -1), (-1, 0))
     )
     return AssumptionGroup(
         path=paths.dotted(keys),

@@ -107,7 +107,7 @@ def _factors(worlds: Worlds, ranked: Sequence[AssumptionGroup]) -> list[Factor]:
     If there are few assumed values, each is a factor. Otherwise each leading group is one, and the remaining groups
     share a factor for each kind. The agent is a factor too, if there are several.
     """
-    column = {assumption.path: index for index, assumption in enumerate(worlds.assumptions)}
+    column = {path: index for index, path in enumerate(worlds.edits)}
     few_values, factors = sum(group.values for group in ranked) <= _MOST_FACTORS, dict[str, Factor]()
     for rank, group in enumerate(ranked):
         for assumption in (assumption for assumption in group.assumptions if assumption.path in column):

@@ -1,13 +1,12 @@
 """Sampling worlds. A *world* is one plausible version of the game: a value for every assumption, and an agent."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from json import dumps
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c import cancellation
 from sim7c.content import paths
 from sim7c.content.assumptions import Assumption
 from sim7c.content.standins import assumptions_in_play
@@ -22,13 +21,14 @@ class Worlds:
     Each world has an agent, and a value for everything that had to be guessed.
 
     Attributes:
-        assumptions: The assumed values that differ between worlds.
+        edits: For the path of each assumed value that differs between worlds, the override for each index that was
+            picked. It is empty for the value that the content already has.
         agents: The names of the agents, of which each world has one.
         picks: A row for each world. It has the index of the chosen value for each assumption, and then for the agent.
         games: The number of games that each player count and mode plays in each world.
     """
 
-    assumptions: Sequence[Assumption]
+    edits: Mapping[str, Mapping[int, str]]
     agents: Sequence[str]
     picks: NDArray[np.int64]
     games: int
@@ -37,19 +37,20 @@ class Worlds:
         """Return one curse, player count and mode in each sampled version of the game (world), with `changes` on top.
 
         Each world plays its own game numbers. The party takes the same path in all, but the rest of the agent's plan is
-        made for the world's own values.
+        made for the world's own values. One plan for all worlds would be quicker, but would lose several points.
         """
-        own_paths, variants = {assumption.path for assumption in cell.scenario.assumptions}, []
-        for world, (*picks, agent) in enumerate(self.picks.tolist()):
-            cancellation.check()
-            edits = (
-                edit(assumption, assumption.plausible[pick])
-                for assumption, pick in zip(self.assumptions, picks, strict=True)
-                if assumption.plausible[pick] != assumption.value and assumption.path in own_paths
+        own_paths = {assumption.path for assumption in cell.scenario.assumptions}
+        own = [(column, edits) for column, (path, edits) in enumerate(self.edits.items()) if path in own_paths]
+        return [
+            Variant(
+                cell._replace(agent=self.agents[picks[-1]]),
+                (*filter(None, (edits[picks[column]] for column, edits in own)), *changes),
+                replanned=True,
+                shares_normal_plan=True,
+                first_game=world * self.games,
             )
-            in_world = cell._replace(agent=self.agents[agent])
-            variants.append(Variant(in_world, (*edits, *changes), replanned=True, first_game=world * self.games))
-        return variants
+            for world, picks in enumerate(self.picks.tolist())
+        ]
 
     def crossed(self, columns: list[int]) -> "Worlds":
         """Return the first half of the sample, with some of its values replaced by those of the second half.
@@ -77,16 +78,19 @@ def sample_worlds(
         own_cells = [cell for cell in cells if cell.scenario is scenario]
         assumed = assumptions_in_play(scenario, [cell.mode for cell in own_cells])
         for end in (0, -1):
-            _require_playable(
-                own_cells, [edit(assumption, assumption.plausible[end]) for assumption in assumed], changes
-            )
+            _require_playable(own_cells, [text for assumption in assumed if (text := edit(assumption, end))], changes)
         found |= {assumption.path: assumption for assumption in assumed if len(assumption.plausible) > 1}
     if not found and len(agents) == 1:
         raise InputError("robust: nothing is assumed and there is one agent, so there is nothing to sample")
     sizes = [*(len(assumption.plausible) for assumption in found.values()), len(agents)]
     rng = np.random.default_rng(seed)
     fractions = np.concatenate([_latin_hypercube(count // 2, len(sizes), rng) for _ in range(2)])
-    return Worlds(list(found.values()), agents, np.asarray(fractions * sizes, np.int64), games)
+    picks = np.asarray(fractions * sizes, np.int64)
+    edits = {
+        path: {pick: edit(assumption, pick) for pick in set(column)}
+        for (path, assumption), column in zip(found.items(), picks.T.tolist(), strict=False)
+    }
+    return Worlds(edits, agents, picks, games)
 
 
 def _latin_hypercube(rows: int, columns: int, rng: np.random.Generator) -> NDArray[np.float64]:
@@ -98,8 +102,10 @@ def _latin_hypercube(rows: int, columns: int, rng: np.random.Generator) -> NDArr
     return np.asarray((parts + rng.random((rows, columns))) / rows)
 
 
-def edit(assumption: Assumption, value: int | bool | str) -> str:
-    """Return the override, written as for `--set`, that gives an assumption this value."""
+def edit(assumption: Assumption, pick: int) -> str:
+    """Return the override that gives an assumption its plausible value at index `pick`, or "" if it has that value."""
+    if (value := assumption.plausible[pick]) == assumption.value:
+        return ""
     if assumption.phrase and isinstance(value, int):
         # An override that is just a number replaces the last number of the effect, which may not be the guessed one.
         # In that case give the whole new text.
