@@ -44,6 +44,8 @@ from sim7c.studies.compare.result import old_way_column, unit_name
 
 DEFAULT_GAMES = {WinRates.name: 5000, Margins.name: 2000}
 _PRINTED_ROWS = 200
+# This many points play this many games before other ways are tried, so that progress updates have figures at once.
+_EARLY_POINTS, _EARLY_GAMES = 4, 100
 
 
 class SweepAxis(Row):
@@ -186,7 +188,7 @@ def sweep(
         baseline = next((point for point in edits if point == tuple(axis.present for axis in axes)), next(iter(edits)))
         measuring = session.start(cells, variants=size, vary=ranges)
         measuring = measuring.on_the_limit([Variant(cell, edits[baseline]).edited_cell for cell in cells])
-        by_cells = [_points_of(cell, edits, baseline) for cell in cells]
+        by_cells = [_points_of(session, cell, edits, baseline) for cell in cells]
         points = [point for in_each_cell in zip(*by_cells, strict=True) for point in in_each_cell]
         measuring.play([comparison.variant for _, comparison, _ in points], session.budget)
         rows = [
@@ -206,7 +208,7 @@ def sweep(
 
 
 def _points_of(
-    cell: CellSpec, edits: Mapping[tuple[Tick, ...], tuple[str, ...]], baseline: tuple[Tick, ...]
+    session: StudySession, cell: CellSpec, edits: Mapping[tuple[Tick, ...], tuple[str, ...]], baseline: tuple[Tick, ...]
 ) -> list[tuple[tuple[Tick, ...], Comparison, Comparison]]:
     """Return each combination of the swept values, with two comparisons of its game against the baseline's.
 
@@ -214,6 +216,7 @@ def _points_of(
     """
     holder = Variant(cell, edits[baseline]).edited_cell
     held = {point: Variant(cell, edits[point], baseline=holder) for point in edits}
+    session.runner.play(list(held.values())[:_EARLY_POINTS], min(session.budget.games, _EARLY_GAMES))
     variants, played_baseline = on_best_ways(list(held.values()), held[baseline])
     return [
         (point, Comparison(variant, played_baseline), Comparison(held[point], held[baseline]))
