@@ -1,14 +1,14 @@
 """The price list: what each card is worth in cards to spare, and the cost at which it would be fair.
 
 A card's worth is measured in games where its cost is paid, so it is a net worth. A cost is *fair* if one copy of the
-card is then worth as much as one copy of the typical card that has a cost. The typical card is the median of a few
-*reference* cards, which are the same whichever cards are priced.
+card is then worth as much as one copy of the typical card that has a cost. The typical worth is a trimmed mean over
+a few *reference* cards, which are the same whichever cards are priced.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from statistics import median
+from statistics import fmean, median
 
 from sim7c import limits
 from sim7c.content.paths import dotted
@@ -19,22 +19,21 @@ from sim7c.stats import Z_95, Estimate, Unit, bonferroni_z
 from sim7c.studies.cards.fair_costs import fair_cost, worths_by_cost
 from sim7c.studies.cards.rough_margins import RoughMargins
 from sim7c.studies.cards.subjects import Subject
-from sim7c.studies.cards.valuation import LEADERS, Trial, Usage, Valuation, largest_first
+from sim7c.studies.cards.valuation import LEADERS, SELDOM, Trial, Usage, Valuation, largest_first
 from sim7c.studies.common import Margins
 
-# Cards are priced against the median of the cards that have a cost. If there are fewer of those than this, no price is
-# judged.
+# If fewer cards than this have a cost, there are too few to compare, and no price is judged.
 _FEWEST_PEERS = 3
-# Cards are priced against the median worth of at most this many commonly used cards.
+# Cards are priced against the typical worth of at most this many commonly used cards.
 _REFERENCE_CARDS = 9
 # By default, the games played for each card that defines the typical worth, and for each cost that is tried on a
 # mispriced card.
-_REFERENCE_GAMES, _COST_GAMES = 1500, 4000
+_REFERENCE_GAMES, _COST_GAMES = 1200, 4000
 # The most different costs that are played in the search for the fair cost of a card that seems mispriced. Any other
 # card is played at one other cost.
 _MOST_TRIES = 4
 _HIGHEST_COST = 9  # the highest cost that is tried, or 3 more than the card's own if that is higher
-# A card is flagged as mispriced only if its worth differs from the median card's by at least this factor, and by at
+# A card is flagged as mispriced only if its worth differs from the typical card's by at least this factor, and by at
 # least this number of cards.
 _LEAST_RATIO, _LEAST_CARDS = 2.0, 0.5
 # The labels for a card that is worth far more, or far less, than the typical one.
@@ -133,10 +132,10 @@ def per_copy(worth: Estimate, subject: Subject) -> Estimate:
 
 
 def _reference(valuation: Valuation, in_the_box: Sequence[Subject]) -> list[Subject]:
-    """Return the cards whose median worth defines the "typical card", with which all other cards are compared.
+    """Return the cards whose worths define the "typical card", with which all other cards are compared.
 
     They are the cards of the unedited game whose cost is paid most often. The common Skill cards come first, since
-    every curse has them.
+    every curse has them. A card that the party hardly ever pays for is left out if there are enough others.
     """
     peers = [
         subject
@@ -144,7 +143,8 @@ def _reference(valuation: Valuation, in_the_box: Sequence[Subject]) -> list[Subj
         if subject.has_judged_cost and subject.base == valuation.unchanged and valuation.on_price_list(subject)
     ]
     peers.sort(key=lambda subject: (subject.kind != "skill" or bool(subject.owner), -valuation.times_paid(subject)))
-    return peers[:_REFERENCE_CARDS] if len(peers) >= _FEWEST_PEERS else []
+    paid = [subject for subject in peers if valuation.times_paid(subject) >= SELDOM]
+    return next((cards[:_REFERENCE_CARDS] for cards in (paid, peers) if len(cards) >= _FEWEST_PEERS), [])
 
 
 def _careful_worths(
@@ -153,6 +153,7 @@ def _careful_worths(
     """Measure the worth of one copy of some cards, each in a given version of the game, which may change its cost.
 
     These worths decide the fair costs. Unless the user gave a budget, each therefore gets this many fresh `games`.
+    No two cards share those games, so that their sampling errors tend to cancel in a mean.
     """
     pairs = [
         (valuation.held(variant, subject.base), valuation.held(subject.blank, subject.base))
@@ -161,6 +162,10 @@ def _careful_worths(
     measuring, budget = scale, valuation.rounds.budgets[-1]
     if isinstance(scale, RoughMargins):
         measuring, budget = scale.on_fresh_games, Budget(games)
+        pairs = [
+            (replace(variant, first_game=place * games), replace(blank, first_game=place * games))
+            for place, (variant, blank) in enumerate(pairs)
+        ]
     measuring.play_against([(blank, variant) for variant, blank in pairs], budget)
     return [
         per_copy(-cards_gained(measuring, blank, variant), subject)
@@ -193,11 +198,13 @@ def _by_worth(rows: Iterable[PriceRow]) -> list[PriceRow]:
 
 
 def _typical_worth(reference: Sequence[Estimate]) -> float | None:
-    """Return the median worth of one copy of the useful reference cards, or None if there are too few cards."""
-    peers = [worth for worth in reference if worth.known]
-    useful = [worth for worth in peers if worth.low > 0]
-    worths = [worth.value for worth in (useful if len(useful) >= _FEWEST_PEERS else peers)]
-    return max(median(worths), 0.0) if len(worths) >= _FEWEST_PEERS else None
+    """Return the mean worth of one copy of the reference cards, or None if too few of them have a known worth.
+
+    The highest and the lowest quarter are left out, so that a mispriced card hardly moves the result.
+    """
+    worths = sorted(worth.value for worth in reference if worth.known)
+    trimmed = (len(worths) + 1) // 4
+    return max(fmean(worths[trimmed:-trimmed]), 0.0) if len(worths) >= _FEWEST_PEERS else None
 
 
 def _side(worth: Estimate, typical: float) -> int:
@@ -249,7 +256,7 @@ def _with_fair_cost(
     tries = _MOST_TRIES if side else int(_is_atypical(row, typical))
     highest = min(max(_HIGHEST_COST, own + 3), limits.COST)
     worths = worths_by_cost(own, worth.value, typical, slope, highest=highest, tries=tries, play=play)
-    if max(worths.values()) < typical / _LEAST_RATIO:
+    if tries and max(worths.values()) < typical / _LEAST_RATIO:
         return row
     fair = fair_cost(worths, own, typical, interpolate=not side)
     return replace(row, fair_cost=fair, flag=FLAGS[side] if side * (fair - own) >= _LEAST_COST else "")
