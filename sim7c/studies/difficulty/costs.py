@@ -23,9 +23,13 @@ MOST_GAMES = 1000  # reading a game's log takes as long as playing the game, so 
 RANKING_GAMES = 400  # the number of games that is enough to tell which actions matter most to the win rate
 _FITTED_ATTEMPTS = 100_000  # the model is fitted to about this many attempts, evenly spaced among all
 _SUCCESSES_PER_CARD = 0.6  # the successes that one more card adds to a draw, in a deck like the game's own
-# Drawing one card where the party drew none costs less than a whole card, since it may keep that card as a Skill.
-_FIRST_CARD = 0.8
-_PILE_RISK = 0.05  # about the chance that one card drawn from the discard pile is a Curse card
+# What one more card costs a party that drew 0, 1, or more cards. The first two cost less than a whole card, since they
+# give the party a Skill card to keep, and then a choice of two.
+_COST_OF_NEXT_CARD = np.array([0.65, 0.8, 1.1])
+# If a draw had little to spare, one more success costs about this many cards, in a larger draw and in bonuses used up.
+_CARDS_PER_SUCCESS = 1.4
+_MORE_FAILURES = 0.7  # needing one more success makes failures more frequent by about this share, even so
+_PILE_RISK = 0.1  # about the chance that one card drawn from the discard pile is a Curse card
 
 
 class CostRow(CellRow):
@@ -151,25 +155,18 @@ def _summed_changes(
     card, failed, gained = np.maximum(worths.card, 0), spare < 0, worths.after - worths.before
     draw = card * cards_per_draw
     success = max(gained[~failed].mean() - gained[failed].mean(), 0) if 0 < failed.sum() < len(failed) else 0.0
-    extra = _extra_cards(attempts, cost, locked=locked)
-    costlier = success * _SUCCESSES_PER_CARD * extra[spare == -1].sum() - (draw * extra).sum()
-    # Estimate the change in games won if the action needed one more success. Unless its number of cards is fixed
-    # (locked), the party makes up for that with its bonuses and by drawing about one more card.
-    harder = -success * (spare == 0).sum() if locked else -draw[(spare <= 1) | (drawn > cost)].sum()
+    # At a higher cost, a party that chose to draw more than the cost would draw no more than it did. The log does not
+    # show whether reductions that left hardly any cost had more to give, so they get an even chance.
+    is_voluntary = (drawn > cost) & ((attempts["needed"] > 0) | (drawn == 1)) & (not locked)
+    extra = np.select([is_voluntary, (drawn < cost) & (drawn <= 1)], [0, 0.5], 1.0)
+    paid = draw * extra * _COST_OF_NEXT_CARD[np.minimum(drawn, 2)]
+    costlier = success * _SUCCESSES_PER_CARD * extra[spare == -1].sum() - paid.sum()
+    # If one more success were needed, the party would mostly make up for it with more cards and with its bonuses. It
+    # cannot do so on a locked action, whose draw is fixed.
+    making_up = _CARDS_PER_SUCCESS * card[(spare <= 1) | (drawn > cost)].sum() + _MORE_FAILURES * success * failed.sum()
+    harder = -success * (spare == 0).sum() if locked else -making_up
     free = (draw * drawn).sum() + success * failed.sum()
     return float(costlier), float(harder), -float((card * attempts["discards"]).sum()), float(free)
-
-
-def _extra_cards(attempts: NDArray[Any], cost: int, *, locked: bool) -> Floats:
-    """Return for each attempt at an action how many more cards it would be expected to lose if the cost rose by 1."""
-    drawn = attempts["drawn"]
-    # Find the attempts at which the party chose to draw more cards than the action's cost, to get more successes or a
-    # Skill card to keep. A cost that is 1 higher would not make it draw more.
-    is_voluntary = (drawn > cost) & ((attempts["needed"] > 0) | (drawn == 1)) & (not locked)
-    # Find the attempts whose cost was reduced to almost nothing by items or skills. Those reductions might also have
-    # covered a higher cost. The log does not show whether they would, so we assume an even chance.
-    may_be_absorbed = (drawn < cost) & (drawn <= 1)
-    return np.select([is_voluntary, may_be_absorbed, drawn == 0], [0, 0.5, _FIRST_CARD], 1.0)
 
 
 def _saturated(change: float, win_rate: float) -> float:
