@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim7c import limits
-from sim7c.agents.plan import OPENING_PASS, Plan
+from sim7c.agents.plan import OPENING_PASS, CardValue, Plan
 from sim7c.compiler import jit
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
@@ -24,7 +24,7 @@ from sim7c.engine.loop import BATCH_SLOTS, ENTRY, GameRow
 from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace
 from sim7c.kernel.state import RULES_VERSION, Outcome
 from sim7c.tables.build import Built
-from sim7c.tables.layout import ClockRecord, Tables
+from sim7c.tables.layout import CardRecord, ClockRecord, Tables
 from sim7c.tables.patching import differ_only_in_amounts, tables_for
 from sim7c.tables.records import layout, pack, repack
 from sim7c.tables.ways import Course, Way
@@ -172,6 +172,15 @@ class Cell:
         """Return a copy of this game set-up whose agent follows the plan of `source`, which must suit its tables."""
         other = copy.copy(self)
         other.plan, other._packed_plan = source.plan, source._packed_plan
+        return other
+
+    def with_cards(self, cards: list[CardRecord], values: list[CardValue]) -> "Cell":
+        """Return a copy of this game set-up with other records for its cards, and for the agent's values of them."""
+        other, tables = copy.copy(self), dataclasses.replace(self.built.tables, cards=cards)
+        other.built = Built(tables, self.names, self.built.routes, self.built.priced)
+        other.plan = dataclasses.replace(self.plan, cards=values)
+        other._packed_plan = repack(other.plan, self.plan, self._packed_plan)
+        other._packed = repack(tables, self.built.tables, self._packed[0]), other._packed_plan
         return other
 
     def opening_with(self, choice: int, target: int = 0) -> "Cell":

@@ -77,6 +77,8 @@ class BaseVariant:
         replanned: Whether the agent makes a new plan for the edited content in any case.
         shares_normal_plan: Whether the plan for normal mode also serves a mode that recovers fewer cards, just as a
             baseline's plan serves an edit of such amounts.
+        blanked: If the last edits do nothing but take the effects off one Skill card, this may give the card's ID and
+            the edits before those. The game is then made from the earlier one, which is much quicker than planning it.
         first_game: The number of the first game. A study sets it to get games that it has not used yet.
         keep: What the variant's tally keeps besides its totals.
         log_reader: If given, the games are played with their events logged, and this function reads each log.
@@ -94,6 +96,7 @@ class BaseVariant:
     baseline: CellSpec | None = None
     replanned: bool = False
     shares_normal_plan: bool = False
+    blanked: tuple[str, tuple[str, ...]] | None = None
     first_game: int = 0
     keep: Keep = Keep.WINS
     log_reader: LogReader | None = None
@@ -102,7 +105,8 @@ class BaseVariant:
 
     def edited(self, *edits: str) -> Self:
         """Return a copy with further edits. Of the optional statistics, it records only whether each game was won."""
-        return replace(self, edits=(*self.edits, *edits), keep=Keep.WINS, log_reader=None)
+        blanked = None if edits else self.blanked
+        return replace(self, edits=(*self.edits, *edits), blanked=blanked, keep=Keep.WINS, log_reader=None)
 
     def strained(self, added_strain: int) -> Self:
         """Return a copy with a further handicap: `added_strain` more cards discarded by force for every 100 drawn.
@@ -177,7 +181,7 @@ class BaseVariant:
         scenario, (_, players, mode, agent) = self.scenario, self.cell
         weights = self.weights or combined_agent(scenario.content, agent)
         kept = self._plan_holder.cell.scenario.digest if self._plan_holder else self.shares_normal_plan
-        plan = repr(weights), self.opening, self.played_way.routes, self.played_way.avoid, kept
+        plan = repr(weights), self.opening, self.played_way.routes, self.played_way.avoid, kept, self.blanked
         counter = self.strained_counter if self.added_strain else ""
         return _GamesKey((scenario.digest, players, mode, agent), plan, self.added_strain, counter)
 
@@ -262,8 +266,14 @@ def _unplanned_cell(variant: BaseVariant) -> "Cell":
     condition=threading.Condition(),
 )
 def _planned_cell(variant: BaseVariant) -> "Cell":
+    from sim7c.engine.blanking import with_blank_card
+
     if variant.opening:
         return _planned_cell(replace(variant, opening=None)).opening_with(*variant.opening)
+    if variant.blanked:
+        before = _planned_cell(replace(variant, edits=variant.blanked[1], blanked=None))
+        if blank := with_blank_card(before, variant.blanked[0]):
+            return blank
     cell = _unplanned_cell(variant).on(variant.played_way)
     cell.weights = variant.weights or cell.weights
     if variant._plan_holder:

@@ -33,7 +33,7 @@ from sim7c.studies.common.rounds import has_default_budget
 # By default, the total games played for a measurement after each round. All measurements play the first round, and only
 # the largest effects play the last. A search for the handicap that gives a 50% win rate plays the last number at each
 # handicap that it tries, or three times as many at a single one.
-_ROUND_GAMES = {WinRates.name: (160, 600, 2600), Margins.name: (200, 500, 800)}
+_ROUND_GAMES = {WinRates.name: (160, 600, 3200), Margins.name: (200, 500, 800)}
 _DEFAULT_GAMES = {scale: games[-1] for scale, games in _ROUND_GAMES.items()}
 # By default, if there are many cards, a cost 1 higher and 1 lower is played for only this many of them. They are the
 # cards whose cost the party pays most often.
@@ -79,7 +79,7 @@ class PricedCellRow(Row):
     """The result of one cell (player count, mode and agent) with no card edited, as `prices` reports it.
 
     The margin is the strain (cards discarded by force for every 100 drawn) at which half of the games are won.
-    `typical` is the median worth, in cards, of one copy of a card that has a cost.
+    `typical` is the worth, in cards, of one copy of the typical card that has a cost.
     """
 
     unchanged: WinRateRow | MarginRow
@@ -126,7 +126,7 @@ def cards(
         built_in: Whether to value the built-in cards and characters beside your own.
         **options: The shared options, such as `out`; see docs/api.md. `scale` says what to measure: `win-rate` or
             `margin`. With `games` or `precision`, every edited game is played to that budget. By default a figure gets
-            160 games, and up to 2,600 if it leads or may be flagged (for margins, 2,400). Only the changes of cost and
+            160 games, and up to 3,200 if it leads or may be flagged (for margins, 2,400). Only the changes of cost and
             the actions that matter most are then played.
 
     Returns:

@@ -149,6 +149,8 @@ def _card(cell: CellSpec, name: str, card: Card, *, on_route: bool) -> Subject:
     blanking = ["effects=[]", "banners={}"]
     if not on_route:
         blanking += ["actions={}", "on_reveal=[]", f"durability={1 if card.kind == 'item' else 0}", "wears=true"]
+    blank = base.edited(*(f"{path}.{edit}" for edit in (["copies=0"] if removed else blanking)))
+    is_plain_skill = card.kind in ("skill", "advanced") and not (on_route or card.banners or card.companion)
     cost_keys, cost = ((), None) if removed else _cost(cell, name, card)
     return Subject(
         card=name,
@@ -162,7 +164,7 @@ def _card(cell: CellSpec, name: str, card: Card, *, on_route: bool) -> Subject:
         cost_keys=cost_keys,
         printed=card,
         base=base,
-        blank=base.edited(*(f"{path}.{edit}" for edit in (["copies=0"] if removed else blanking))),
+        blank=replace(blank, blanked=(name, base.edits)) if is_plain_skill else blank,
         at_table=at_table,
     )
 
