@@ -1,6 +1,7 @@
 """compare and sweep, against exact answers."""
 
 import pickle
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -145,6 +146,13 @@ def test_a_sweep_gives_the_exact_rate_at_every_point(ledge):
         assert row["high"] - row["low"] <= 0.02
     (axes,) = result.plot().axes
     assert axes.images[0].get_array()[2, 0] == pytest.approx(rate(cost=2, meal=3), abs=0.02)
+
+
+def test_a_sweep_shows_figures_before_it_tries_other_ways(ledge):
+    updates = []
+    with mock.patch("sim7c.studies.compare.sweep.on_best_ways", side_effect=LookupError), pytest.raises(LookupError):
+        sweep(ledge, vary=f"{PATHS['meal']}=1..3", progress=updates.append)
+    assert [row["games"] for row in updates[-1].estimates] == [100] * 3
 
 
 def test_a_sweep_takes_a_list_of_settings():

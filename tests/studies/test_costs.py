@@ -45,6 +45,11 @@ def test_a_need_and_a_forced_discard_are_estimated():
         assert played < -0.03 and row[key] == pytest.approx(played, rel=0.4)
 
 
+def test_a_need_is_estimated_where_the_party_chooses_its_draw():
+    ((estimated, played),) = estimated_and_played(tolls(cost=1, locked=False), 3000, costs=0, needs=1)["needs"]
+    assert played < -0.1 and estimated == pytest.approx(played, rel=0.25)
+
+
 def test_every_action_that_is_taken_has_a_path_that_can_be_set_and_the_same_row_on_any_threads():
     loaded = tolls(cost=[3, 3, 4, 4])
     first, second = (sim7c.explain(loaded, games=300, players=2, threads=threads) for threads in (1, 2))

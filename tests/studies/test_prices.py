@@ -1,9 +1,12 @@
 """The price list and the goals about cards, on a curse whose cards are alike but for what a test plants."""
 
+import numpy as np
 import pytest
 
 from sim7c import cards, margin, prices, run, tune, verify
+from sim7c.stats import Estimate, Unit
 from sim7c.studies.cards import call, rough_margins
+from sim7c.studies.cards.prices import _typical_worth
 
 KINDS = ("climb", "swim", "dig", "hide", "pull")
 ROAD = """
@@ -58,6 +61,27 @@ def test_a_planted_price_is_found_with_the_cost_of_its_peers(tmp_path, costs, fl
     (row,) = [row for row in rows if row["flag"]]
     assert abs(row["fair_cost"] - fair) <= 1 and "road.toml: line" in row["source"]
     assert any(finding.startswith(f"{flag.capitalize()}: dig-tool") for finding in result.findings)
+
+
+def test_the_typical_worth_stays_near_the_truth_when_most_cards_are_worth_less_than_their_sampling_error():
+    def typical(worths):
+        return _typical_worth([Estimate.normal(Unit.COUNT, worth, 3.5**2, 1000) for worth in worths])
+
+    true = np.array([14, 9, 4, 3, 2, 2, 1, 0, 0])
+    found = np.array([typical(true + errors) for errors in np.random.default_rng(0).normal(0, 3.5, (200, 9))])
+    assert typical(true) == pytest.approx((4 + 3 + 2 + 2 + 1) / 5)
+    assert found.mean() == pytest.approx(typical(true), abs=1) and found.std() < 1.5
+    assert np.diff([typical([14, 9, third, 3, 2, 2, 1, 0, 0]) for third in range(12)]).max() < 1
+
+
+def test_cards_that_the_party_never_pays_for_do_not_set_the_typical_worth(tmp_path):
+    junk = "".join(
+        f'[cards.junk{index}]\nkind = "skill"\nface = "*"\ndurability = 1\nactions.craft = {{ cost = 9 }}\n'
+        for index in range(5)
+    )
+    found = prices(road(tmp_path, junk), only="dig-tool").to_dict()
+    (row,), (cell,) = found["cards"], found["cells"]
+    assert cell["typical"] == pytest.approx(row["each"], rel=0.3) and not row["flag"]
 
 
 def test_a_fair_cost_is_the_same_whichever_cards_are_picked_and_no_pairs_are_played_unasked(tmp_path):

@@ -23,9 +23,6 @@ from sim7c.studies.common.scales import Pairs
 _SLOPE_GAMES = 500
 # The log-odds of a win are taken to be linear in the handicap only while the win rate is this near to 50%.
 _NEAR_A_HALF = 0.3
-# A full search for the handicap that gives a 50% win rate starts from two handicaps, at which the log-odds of a win are
-# expected to be this far above and below 0.
-_BRACKET = 0.21
 # A handicap discards whole cards, so the win rate falls in steps as the handicap rises. The fall counts as smooth if
 # one more point of handicap discards at least this many more cards in a game.
 _SMOOTH = 1.5
@@ -42,7 +39,7 @@ class RoughMargins(Margins):
     Args:
         runner: The runner that plays the games.
         unchanged: The unedited game. `play` must find its margin before any pair is played.
-        full_games: With at least this many games at each strain, a full search replaces the quick estimate.
+        full_games: The games at each strain in the last round, whose estimates are as precise as a full search.
     """
 
     def __init__(self, runner: Runner, unchanged: Variant, full_games: int) -> None:
@@ -64,10 +61,8 @@ class RoughMargins(Margins):
     @override
     def play_against(self, pairs: Pairs, budget: Budget) -> None:
         def compare(variant: Variant, baseline: Variant, slope: float) -> StoppingRule[None]:
-            is_smooth = slope and self._own_margin.cards_per_point >= _SMOOTH
-            find = self._close_margin if is_smooth and budget.games >= self._full_games else self._margin
-            before = yield from find(baseline, budget.games, slope)
-            self._compared[variant, baseline] = (yield from find(variant, budget.games, slope)), before
+            before = yield from self._margin(baseline, budget.games, slope)
+            self._compared[variant, baseline] = (yield from self._margin(variant, budget.games, slope)), before
 
         self.runner.follow([compare(variant, baseline, self._slope) for variant, baseline in pairs])
 
@@ -95,32 +90,20 @@ class RoughMargins(Margins):
     def _margin(self, variant: Variant, games: int, slope: float) -> StoppingRule[Margin]:
         """Return the handicap at which an edited game is won half of the time (its margin), from this many games.
 
-        With few games it is extrapolated from one handicap, if the win rate there is near enough to a half. `slope` is
-        the fall in the log-odds of a win for one point of handicap. Otherwise several handicaps are played.
+        Where possible it is extrapolated from one handicap, by the fall in the log-odds of a win for one point of
+        handicap (`slope`). The last round does so only if that fall is smooth. It then plays all the games of a search
+        at the earlier estimate, which is so close to the answer that an error in `slope` hardly matters.
         """
         found, search = self._found.setdefault(variant, {}), MarginSearch(variant, self.runner)
-        if games in found:
-            return found[games]
-        if games >= self._full_games and variant == self._unchanged:
-            return self._own_margin
-        margin, near = None, self._own_margin.strains
-        if slope and games < self._full_games:
-            margin = yield from self._extrapolated(search, self._own_margin, games, slope)
-        if slope and found and (rough := found[max(found)].estimate).known:
-            near = sorted({_playable(rough.value + side * max(_BRACKET / slope, 0.5)) for side in (-1, 1)})
-        return found.setdefault(games, margin or (yield from search.find(games, near)))
-
-    def _close_margin(self, variant: Variant, games: int, slope: float) -> StoppingRule[Margin]:
-        """Return the handicap at which an edited game is won half of the time, by playing next to its rough estimate.
-
-        A search would play `games` games at each of several handicaps. Playing them all at one gives a narrower
-        interval, and that one is so close to the answer that an error in `slope` hardly matters.
-        """
-        found, search = self._found.setdefault(variant, {}), MarginSearch(variant, self.runner)
-        if (games := _STRAINS_OF_A_SEARCH * games) not in found:
-            rough = found[max(found)] if found else self._own_margin
-            margin = (yield from self._extrapolated(search, rough, games, slope)) if rough.estimate.known else None
-            found.setdefault(games, margin or (yield from search.find(games)))
+        own, is_last = self._own_margin, games >= self._full_games
+        extrapolates = slope and (not is_last or own.cards_per_point >= _SMOOTH)
+        if is_last and not extrapolates and variant == self._unchanged:
+            return own
+        if (games := _STRAINS_OF_A_SEARCH * games if is_last and extrapolates else games) not in found:
+            near = found[max(found)] if is_last and found else own
+            is_near = extrapolates and near.estimate.known
+            margin = (yield from self._extrapolated(search, near, games, slope)) if is_near else None
+            found.setdefault(games, margin or (yield from search.find(games, own.strains)))
         return found[games]
 
     def _extrapolated(

@@ -205,6 +205,7 @@ def _play(
         for edits in ([(), changes] if changes else [()])
         for cell in cells
     }
+    games = worlds.games // 2 if screened else worlds.games  # for each game that shows how much a value matters
     fields: dict[str, Any] = {"scale": scale.name, "cards": [], "factors": []}
     for step in scale.runner.progress.each(["worlds"] if conclusions_only else ["worlds", "cards", "factors"]):
         if step == "worlds":
@@ -212,10 +213,10 @@ def _play(
             fields["conclusions"] = cancellable(conclusion_rows, played, scale)
             fields["rates"] = _range_rows(played, scale)
         elif step == "cards":
-            fields["cards"] = swing_rows(cells[0], scale, worlds.games, screened=screened)
+            fields["cards"] = swing_rows(cells[0], scale, games)
         else:
             ranked = [row.group for row in fields["cards"]]
-            fields["factors"] = factor_rows(cells[0], worlds, ranked, scale, screened=screened)
+            fields["factors"] = factor_rows(cells[0], worlds, ranked, scale, games, screened=screened)
     sampled = {"worlds": len(worlds.picks), "agents": list(worlds.agents), "assumed": len(worlds.edits)}
     return (
         fields | sampled | {"precise": [scale.value(variant) for variants in played.values() for variant in variants]}

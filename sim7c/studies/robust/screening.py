@@ -25,9 +25,7 @@ if TYPE_CHECKING:
     from sim7c.engine.games import Cell
 
 # The most cards whose guessed values are tested in the rough first round, and the most that are then measured in full.
-_SCREENED, _FINALISTS = 120, 20
-# If the user gave no number of games, only this many cards are tested roughly, and this many are measured in full.
-_DEFAULT_SCREENED, _DEFAULT_FINALISTS = 48, 12
+_SCREENED, _FINALISTS = 48, 12
 _LOGGED_GAMES = 200  # the games whose event logs are read to see which cards the party meets
 # The cards whose guessed values matter most are measured again. Their easiest and hardest values then each play about
 # this many times the games of the first, rough round.
@@ -65,26 +63,22 @@ class SwingRow(Row):
     swing: Estimate = figure()
 
 
-def swing_rows(cell: CellSpec, scale: Scale, games: int, *, screened: bool) -> list[SwingRow]:
+def swing_rows(cell: CellSpec, scale: Scale, games: int) -> list[SwingRow]:
     """Return how far the guessed values of each card or rule can move the result, starting with the largest effect.
 
     Each is played with its values at their easiest and at their hardest. If there are many, a rough round of `games`
     games chooses the finalists. These then play new game numbers, so that the chance results which selected them do not
-    bias their figures. With `screened`, fewer cards play each round, on half of the games.
+    bias their figures.
     """
     groups = cancellable(_assumption_groups, cell)
     (logged,) = scale.runner.play([Variant(cell, log_reader=_cards_met)], _LOGGED_GAMES)
     met_cards = {paths.dotted(("cards", name)) for name in logged.observed}
     met = {group.path: group for group in groups if group.path in met_cards or not group.path.startswith("cards.")}
-    tested, finalists = (_DEFAULT_SCREENED, _DEFAULT_FINALISTS) if screened else (_SCREENED, _FINALISTS)
-    games, candidates = (
-        max(games // 2, 1) if screened else games,
-        list(met.values() if len(groups) > finalists else groups),
-    )
-    effects = _rough_effects(cell, candidates, scale, games, tested) if len(candidates) > finalists else {}
+    candidates = list(met.values() if len(groups) > _FINALISTS else groups)
+    effects = _rough_effects(cell, candidates, scale, games) if len(candidates) > _FINALISTS else {}
     extremes = {
         group.path: [Variant(cell, edits, first_game=games) for edits in (group.hardest, group.easiest)]
-        for group in sorted(candidates, key=lambda group: -effects.get(group.path, -1))[:finalists]
+        for group in sorted(candidates, key=lambda group: -effects.get(group.path, -1))[:_FINALISTS]
     }
     strains_played = scale.cost(Budget(games)) // games
     scale.play(
@@ -131,14 +125,12 @@ def _group(tree: dict[str, Any], keys: paths.Keys, assumptions: Sequence[Assumpt
     )
 
 
-def _rough_effects(
-    cell: CellSpec, groups: Sequence[AssumptionGroup], scale: Scale, games: int, most: int
-) -> dict[str, float]:
+def _rough_effects(cell: CellSpec, groups: Sequence[AssumptionGroup], scale: Scale, games: int) -> dict[str, float]:
     """Estimate how far the win rate moves when each card's or rule's guessed values are set to one extreme.
 
     The result is keyed by the path of the card or rule.
 
-    Only `most` of them are played: the rules, and the cards that move the most Action cards or are used most often.
+    Only some of them are played: the rules, and the cards that move the most Action cards or are used most often.
     """
     scale.play([unchanged := Variant(cell, keep=Keep.WINS | Keep.DETAILS)], Budget(games))
     tally, names, baseline = scale.runner.tally(unchanged), unchanged.unplanned().names, scale.most_sensitive(unchanged)
@@ -146,7 +138,7 @@ def _rough_effects(
     counts = np.bincount([action.design for action in names.actions], moved, len(names.designs))
     counts += tally.statistic("designs.used", len(names.designs))
     activity = {paths.dotted(("cards", design.id)): count for design, count in zip(names.designs, counts, strict=True)}
-    busiest = sorted(groups, key=lambda group: -activity.get(group.path, math.inf))[:most]
+    busiest = sorted(groups, key=lambda group: -activity.get(group.path, math.inf))[:_SCREENED]
     variants = {group.path: baseline.edited(*max(group.hardest, group.easiest, key=len)) for group in busiest}
     scale.runner.play([baseline, *variants.values()], games)
     return {path: abs(scale.runner.difference(variant, baseline).value) for path, variant in variants.items()}

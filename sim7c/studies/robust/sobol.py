@@ -55,7 +55,7 @@ class FactorRow(Row):
 
 
 def factor_rows(
-    cell: CellSpec, worlds: Worlds, ranked: Sequence[AssumptionGroup], scale: Scale, *, screened: bool
+    cell: CellSpec, worlds: Worlds, ranked: Sequence[AssumptionGroup], scale: Scale, games: int, *, screened: bool
 ) -> list[FactorRow]:
     """Return the Sobol indices of each guessed input (factor) at one player count and mode, the largest total first.
 
@@ -68,9 +68,7 @@ def factor_rows(
     is one guessed value, a group of them, or the agent.
     """
     factors, variants, half = _factors(worlds, ranked), worlds.variants(cell), len(worlds.picks) // 2
-    count, games = half, worlds.games
-    if screened:
-        count, games = max(round(_SCREENED_SHARE * count), _FEWEST_SCREENED), max(games // 2, 1)
+    count = max(round(_SCREENED_SHARE * half), _FEWEST_SCREENED) if screened else half
     crossed = [worlds.crossed(factor.columns).variants(cell)[:count] for factor in factors]
     scale.play([variant for sample in crossed for variant in sample], Budget(games))
     pairs = zip(variants[:half], variants[half:], *crossed, strict=False)
