@@ -74,7 +74,9 @@ def toward_break_even(variant: AnyVariant, tally: Tally, step: float = 0.5) -> A
         # out.
         points = 220 / math.sqrt(max(tally.total("cards") / tally.games, 10)) * max(1 + variant.strain / 200, 0.7)
         highest = _HIGHEST_STRAIN
-    strain = variant.strain + round(step * points * max(-3, min(_log_odds_of_a_win(variant, tally), 3)))
+    change = step * points * max(-3, min(_log_odds_of_a_win(variant, tally), 3))
+    # One more tick can make a deadline impossible to meet, so a cautious step is not rounded up to a whole one.
+    strain = variant.strain + (int(change) if clock and step < 1 else round(change))
     return variant.strained(min(max(strain, limits.LEAST_STRAIN), highest) - variant.strain)
 
 
