@@ -3,9 +3,10 @@
 Items change after about every second action, so only the items that changed are summarized again.
 """
 
+from sim7c.agents.item_values import item_value
 from sim7c.agents.plan import HUGE_COST
-from sim7c.agents.state import LIST_SLOTS, AgentState, ItemSummary
-from sim7c.agents.valuation import item_value, tool_value
+from sim7c.agents.state import LIST_SLOTS, OTHER_TOOLS, AgentState, ItemSummary
+from sim7c.agents.valuation import forecast
 from sim7c.compiler.intrinsics import at_least, count_bits, lowest_bit, zero
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.hands import limits_now
@@ -66,7 +67,12 @@ def _sum_up_item(game: GameState, agent: AgentState, index: int) -> None:
             contents.smallest_meal = card if known.cooked < least else contents.smallest_meal
             least = min(least, known.cooked)
         else:
-            value = tool_value(agent, plan.stages[agent.stage].forecasts, card, item.durability)
+            value = forecast(agent, agent.row, card, item.durability)
+            contents.base += max(known.base, known.floor)
+            contents.lights |= known.lighter != 0
+            if contents.tool and contents.other_count < OTHER_TOOLS:
+                contents.others[contents.other_count] = contents.tool if value > best else card
+                contents.other_count += 1
             contents.tool, best = card if value > best else contents.tool, max(best, value)
     room = max(0, size_limit(game, item) - item.count)
     contents.food_slots = room * (game.tables.cards[item.cards[0]].keywords & plan.food_keywords != 0)
@@ -96,14 +102,15 @@ def _add_up_meals(agent: AgentState) -> None:
 
 
 @inlined
-def update_lighter_value(agent: AgentState) -> None:
-    """Recompute the value of being able to light a fire, after the party's food or its place on its route has changed.
+def update_kitchen_values(agent: AgentState) -> None:
+    """Recompute what the party's food makes tools worth, after that food or the party's place on its way has changed.
 
-    The value is limited by the cost of reaching the next terrain where a fire can be lit anyway.
+    The value of lighting fires is limited by the cost of reaching the next terrain where one can be lit anyway.
     """
     gain = agent.life_worth * (agent.inventory.cooked - agent.inventory.raw)
-    limit = agent.plan.stages[agent.stage].cost_to_fire
-    agent.inventory.lighter_value = min(gain, limit) * agent.plan.weights.held_food
+    weights, limit = agent.plan.weights, agent.plan.stages[agent.stage].cost_to_fire
+    agent.inventory.lighter_value = min(gain, limit) * weights.held_food + weights.lighter_worth
+    agent.inventory.seasoning_value = agent.life_worth * agent.inventory.meals * weights.seasoning
 
 
 @kernel
@@ -133,7 +140,7 @@ def take_inventory(game: GameState, agent: AgentState) -> None:
             _add_to_totals(agent, inventory.items[index], 1)
     inventory.food_slots = inventory.food_slots_in_items + free * allowed.item_size
     _add_up_meals(agent)
-    update_lighter_value(agent)
+    update_kitchen_values(agent)
     if changed & (were_usable | inventory.with_usable) or inventory.satchel_changes != game.satchel_changes:
         _list_usable_cards(game, agent)
 

@@ -59,7 +59,8 @@ def action_gain(
     cards = estimate(game, agent, action, site, seats)
     if known.feeds:
         nominal = (known.food + known.recovered + known.life) * agent.life_worth + max(0.0, known.worth)
-        gain = min(gain, nominal + max(0.0, known.copies) * agent.plan.cards[known.find].met) - cards
+        gain = min(gain, nominal + max(0.0, known.copies) * agent.plan.cards[known.find].met)
+        gain = gain * (agent.plan.weights.hunting if known.meals else 1.0) - cards
     else:
         gain -= spending_cost(game, agent, cards)
         if known.copies > 0 and game.tables.cards[known.find].durability:
@@ -107,22 +108,26 @@ def _set_candidate(game: GameState, agent: AgentState, site: int, origin: int, a
 
 
 @inlined
-def best_action_here(game: GameState, agent: AgentState, site: int, seats: int) -> int:
-    """Return the most profitable optional action of the terrain at `site` or of its events, or PASS."""
+def best_action_here(game: GameState, agent: AgentState, site: int, seats: int, may_hunt: bool) -> int:
+    """Return the most profitable optional action of the terrain at `site` or of its events, or PASS.
+
+    Without `may_hunt`, the actions that find food are left out.
+    """
     choice, best, food_action = PASS, 0.0, 0
     card = game.places[site].card
     while card:
         first = agent.plan.cards[card].gain
         for action in range(first, game.tables.cards[card].end_action if first else 0):
             known = agent.plan.actions[action]
-            available = known.purpose == Purpose.GAIN and _is_worth_trying(game, agent, action, False)
+            is_considered = (known.purpose == Purpose.GAIN) & (may_hunt | (not known.meals))
+            available = is_considered and _is_worth_trying(game, agent, action, False)
             if available and is_open(game, action, site, seats) and notices(game, agent, action):
                 food_action = action if known.food + known.recovered > known.expected_cost else food_action
                 gain = action_gain(game, agent, action, site, seats, False, best)
                 if gain > best:
                     choice, best = pick(best_actor(game, agent, action, seats), card, action), gain
         card = game.places[site].events if card == game.places[site].card else game.next_event[card]
-    if not choice and food_action | agent.candidate_count:
+    if may_hunt and not choice and food_action | agent.candidate_count:
         _set_candidate(game, agent, site, site, food_action)
     return choice
 

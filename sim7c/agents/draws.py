@@ -4,7 +4,7 @@ An "offer" is the help that one item or paid effect would add to the action. The
 cost and bonuses, packed into one integer by draw_costs.py. All prices and costs are measured in cards.
 """
 
-from sim7c.agents.belongings import durability_gain
+from sim7c.agents.belongings import update_inventory
 from sim7c.agents.chance import repeatable_random
 from sim7c.agents.clocks import tick_stake
 from sim7c.agents.counting import counted_draw
@@ -23,15 +23,17 @@ from sim7c.agents.draw_costs import (
     stake_of,
 )
 from sim7c.agents.helpers import guards_needed_card
+from sim7c.agents.item_values import last_point_value
 from sim7c.agents.plan import HUGE_COST, SEVEN_WORTHS
 from sim7c.agents.state import AgentState, DrawCost
-from sim7c.agents.valuation import card_value, loss_of, pile_risk
+from sim7c.agents.valuation import card_value, hand_room, is_hungry, loss_of, pile_risk
 from sim7c.compiler.intrinsics import LANES, count_bits, lowest_bit, matching, unlikely, zero
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.action import full_cost, least_draw, may_draw, successes_with
 from sim7c.kernel.board import resources_at
 from sim7c.kernel.bonuses import combined_cuts, is_spared
 from sim7c.kernel.choices import PASS, pick
+from sim7c.kernel.items import item_index
 from sim7c.kernel.payments import FROM_ITEMS, list_payers
 from sim7c.kernel.scope import reaches
 from sim7c.kernel.state import LARGEST_DRAW, GameState, Offer, Zone
@@ -39,6 +41,8 @@ from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, CURSES, DRAW_AGAIN
 
 # The minimum price of using a card or an item, so that none is spent for no gain.
 _LEAST_PRICE = 0.05
+# The share of a hand that is usually free. A card costs more to discard from an emptier hand, where it is in no way.
+_USUAL_HAND_ROOM = 0.4
 # The value, per card drawn, of being allowed to keep a Curse card in hand.
 _CURSE_KEPT_VALUE = 0.3
 # The most cards by which an agent with no skill draws too many or too few.
@@ -61,9 +65,10 @@ def _card_price(game: GameState, agent: AgentState, card: int) -> float:
     """Return the value, in cards, that the party gives up by discarding `card` to use an effect."""
     weights = agent.plan.weights
     if unlikely(game.zone[card] == Zone.ITEM):
-        return loss_of(game, agent, card)
+        return loss_of(game, agent, card) * (1.0 if agent.plan.cards[card].meal else weights.paying_tool)
     value = card_value(game, agent, _later_forecasts(game, agent), card)
-    return max(_LEAST_PRICE, (weights.card_price + weights.thrift * value) * agent.misjudgment)
+    share = weights.thrift + weights.hand_thrift * (agent.hand_room - _USUAL_HAND_ROOM)
+    return max(_LEAST_PRICE, (weights.card_price + share * value) * agent.misjudgment)
 
 
 @kernel
@@ -87,8 +92,12 @@ def _wear_price(game: GameState, agent: AgentState, seat: int, die: int) -> floa
         return 0.0
     if unlikely(agent.plan.needs_an_item) and guards_needed_card(game, agent, seat, die, False):
         return HUGE_COST
-    lost = -durability_gain(game, agent, row, seat, die, -1)
-    return max(_LEAST_PRICE, (weights.item_price + weights.thrift * lost) * agent.misjudgment)
+    update_inventory(game, agent)
+    contents = agent.inventory.items[item_index(seat, die)]
+    lost = last_point_value(game, agent, row, contents, item.durability)
+    share = 1.0 if contents.meals >= item.durability else weights.thrift
+    share *= weights.hungry_thrift if is_hungry(game, agent, agent.inventory.raw) else 1.0
+    return max(_LEAST_PRICE, (weights.item_price + share * lost) * agent.misjudgment)
 
 
 @kernel
@@ -217,7 +226,9 @@ def _side_gain(game: GameState, agent: AgentState, offer: Offer) -> float:
     usual = known.recovered if resources_at(game, game.act.site) & FIRE else known.raw
     room = max(0.0, game.pile.count + least_draw(game) - usual - aid.recovered) if usual else 0.0
     keeps = offer.curse_rules & ~aid.curse_rules & CURSE_IS_KEPT != 0
-    return min(room, offer.recovered) * agent.life_worth + _CURSE_KEPT_VALUE * keeps * least_draw(game)
+    return min(
+        room, offer.recovered
+    ) * agent.life_worth * agent.plan.weights.recovery_boost + _CURSE_KEPT_VALUE * keeps * least_draw(game)
 
 
 @inlined
@@ -226,7 +237,10 @@ def _sure_cost(game: GameState, agent: AgentState, offer: Offer) -> float:
     draw = max(0, least_draw(game) + offer.more - offer.cut)
     if offer.successes < 0:
         return HUGE_COST
-    return draw - agent.plan.weights.keep_gain if draw > max(game.act.aid.mastery, offer.mastery) else 0.0
+    weights = agent.plan.weights
+    keep_gain = weights.keep_gain * (weights.full_hand + weights.empty_hand * agent.hand_room)
+    risk = pile_risk(game, agent, float(draw)) if unlikely(draw > game.deck.count) else 0.0
+    return risk + (draw - keep_gain if draw > max(game.act.aid.mastery, offer.mastery) else 0.0)
 
 
 @rare
@@ -265,7 +279,7 @@ def _cost_with(game: GameState, agent: AgentState, offer: Offer, sure: bool, bac
 @inlined
 def choose_use(game: GameState, agent: AgentState) -> int:
     """Return the choice of the item or paid effect that saves the most cards net of its price, or PASS."""
-    sure = _cannot_fail(game, agent)
+    sure, agent.hand_room = _cannot_fail(game, agent), hand_room(game, agent)
     backup = 0 if sure else _backup_terms(game)
     agent.tick_stake = 0.0 if sure else tick_stake(game, agent)
     unaided = _cost_with(game, agent, agent.no_offer, sure, backup)

@@ -11,33 +11,28 @@ from sim7c.compiler.intrinsics import LANES, lowest_bit, matching
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.choices import PASS, pick
 from sim7c.kernel.legal import is_offered_by
-from sim7c.kernel.state import GameState
-
-# The most extra value that a crafted card is assumed to gain by joining an existing item. A craft that falls short of
-# its cost by more than this is rejected without a closer look.
-_MAX_JOINING_GAIN = 0.5
+from sim7c.kernel.state import GameState, Zone
 
 
 @kernel
 def _craft_gain(game: GameState, agent: AgentState, card: int, site: int, seats: int, least: float) -> float:
     """Return the net value of crafting `card` now rather than later, in cards; 0 if that does not exceed `least`.
 
-    If it does, the place for the card is stored in `agent.craft_place`.
+    If it does, the place for the card is stored in `agent.craft_place`. Finding that place is slow, so it is done only
+    if the craft would pay in a good one.
     """
-    weights, action, row = agent.plan.weights, agent.plan.cards[card].craft, agent.plan.stages[agent.stage].forecasts
+    weights, action = agent.plan.weights, agent.plan.cards[card].craft
+    now = tool_value(agent, agent.row, card, game.tables.cards[card].durability)
+    later = weights.waiting * forecast(agent, agent.plan.stages[agent.stage].forecasts, card, CRAFTED_LATER)
     cards = float(discounted_cost(game, action, site))
     if game.tables.actions[action].need:
         cards = estimate(game, agent, action, site, seats)
-    now = tool_value(agent, row, card, game.tables.cards[card].durability)
-    later = forecast(agent, row, card, CRAFTED_LATER)
-    most = (now + _MAX_JOINING_GAIN - weights.waiting * later) * agent.misjudgment - cards
-    toll = tick_cost(game, agent, action, site) if most >= least else 0.0
-    if most - toll < least:
+    cost = weights.craft_cost * cards - weights.craft_draw * (cards > 0) + weights.craft_margin
+    if now <= 0 or (now + weights.joining_gain - later) * agent.misjudgment - cost <= least:
         return 0.0
     place = best_place(game, agent, card, seats)
-    later = weights.waiting * max(0.0, later - max(0.0, now - agent.place_gain))
-    gain = (agent.place_gain - later) * agent.misjudgment - spending_cost(game, agent, cards) - weights.craft_margin
-    gain -= toll
+    cost += spending_cost(game, agent, cards) - cards + tick_cost(game, agent, action, site)
+    gain = (agent.place_gain - later) * agent.misjudgment - cost
     if gain <= least or not place or not can_use(game, agent, card, action, site, seats):
         return 0.0
     agent.craft_place, agent.craft_place_due = place, game.actions + 1 + game.item_changes
@@ -54,6 +49,14 @@ def _choose_craft(game: GameState, agent: AgentState, count: int, site: int, sea
         if gain > best:
             choice, best = pick(game.holder[card], card, agent.plan.cards[card].craft), gain
     return choice
+
+
+@inlined
+def craft_kept_card(game: GameState, agent: AgentState, site: int, seats: int) -> int:
+    """Return the choice to craft the card that was kept last, if that pays; otherwise PASS."""
+    card, agent.kept = agent.kept, 0
+    agent.craftable[0] = card
+    return _choose_craft(game, agent, 1, site, seats) if game.zone[card] == Zone.HAND else PASS
 
 
 @kernel
@@ -73,7 +76,7 @@ def _use_card(game: GameState, agent: AgentState, card: int, site: int, seats: i
 
 
 @inlined
-def choose_held_action(game: GameState, agent: AgentState, site: int, seats: int) -> int:
+def choose_held_action(game: GameState, agent: AgentState, site: int, seats: int, may_craft: bool) -> int:
     """Return a worthwhile action of a card in a hand, an item or the satchel, or PASS if there is none."""
     changes, remaining, crafts, plays = game.item_changes + (site << 32), seats, 0, 0
     while remaining:
@@ -87,10 +90,11 @@ def choose_held_action(game: GameState, agent: AgentState, site: int, seats: int
                 found &= found - 1
                 crafts = min(LIST_SLOTS - 1, crafts + (agent.plan.cards[card].craft != 0))
                 plays = min(LIST_SLOTS - 1, plays + (agent.plan.cards[card].gain != 0))
-    choice = _choose_craft(game, agent, crafts, site, seats) if changes != agent.crafts_weighed else PASS
-    if choice:
-        return choice
-    agent.crafts_weighed = changes
+    if may_craft and changes != agent.crafts_weighed:
+        choice = _choose_craft(game, agent, crafts, site, seats) if crafts else PASS
+        if choice:
+            return choice
+        agent.crafts_weighed, agent.kept = changes, 0
     for index in range(plays + agent.inventory.usable_count):
         card = agent.playable[index] if index < plays else agent.inventory.usable[index - plays]
         choice = _use_card(game, agent, card, site, seats) if agent.plan.cards[card].gain else PASS

@@ -2,9 +2,10 @@
 
 from sim7c import limits
 from sim7c.agents.belongings import update_inventory
+from sim7c.agents.item_values import item_value, joining_gain
 from sim7c.agents.plan import HUGE_COST
 from sim7c.agents.state import AgentState
-from sim7c.agents.valuation import held_value, item_value, joined_value, redundancy, slots_value
+from sim7c.agents.valuation import held_value, redundancy, slots_value
 from sim7c.compiler.intrinsics import lowest_bit, unlikely
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.choices import PASS, drop, pick, seat_of
@@ -61,6 +62,7 @@ def choose_keep(game: GameState, agent: AgentState) -> int:
             gain = value - (held_value(game, agent, weakest) if weakest else 0.0)
             if gain > best:
                 choice, best, agent.weakest = pick(seat, card, 0), gain, weakest
+    agent.kept = card if (choice != PASS) & (agent.plan.cards[card].craft != 0) else agent.kept
     return choice
 
 
@@ -70,32 +72,34 @@ def best_place(game: GameState, agent: AgentState, card: int, seats: int) -> int
 
     The value that the choice gains is stored in `agent.place_gain`.
     """
-    plan, printed, row = agent.plan, game.tables.cards[card], agent.plan.stages[agent.stage].forecasts
+    plan, printed, row = agent.plan, game.tables.cards[card], agent.row
     inventory, slots, size = agent.inventory, agent.inventory.food_slots, limits_now(game).item_size
     is_meal, takes_food = plan.cards[card].meal != 0, printed.keywords & plan.food_keywords != 0
     overlap = redundancy(agent, row, card, printed.durability)
-    alone = joined_value(game, agent, row, agent.no_item, printed.durability, card) - overlap
+    alone = joining_gain(game, agent, agent.no_item, 0, printed.durability, card) - overlap
     filled = 0 if is_meal else 1 if takes_food else size
     lost_room_cost = slots_value(agent, slots) - slots_value(agent, slots - filled)
+    on_free_die = alone - lost_room_cost + plan.weights.new_item * (not is_meal)
     choice, best, items, droppable = PASS, 0.0, 0, 0
     for seat in range(game.seats):
         player = game.players[seat]
         own = player.dice * (seats >> seat & 1) << item_index(seat, 0)
         is_free = (seats >> seat & 1 != 0) & has_free_die(game, player)
         items, droppable = items | own, droppable | own * (not is_free)
-        if is_free & (alone - lost_room_cost > best):
-            choice, best = pick(seat, 0, free_die(player)), alone - lost_room_cost
+        if is_free & (on_free_die > best):
+            choice, best = pick(seat, 0, free_die(player)), on_free_die
     joined_room_cost = slots_value(agent, slots) - slots_value(agent, slots + (printed.item_size - 1) * (not is_meal))
     items &= inventory.held if printed.item_size else inventory.with_room
-    if is_meal and items & inventory.with_food_slots:  # Food goes where it adds durability, if it can.
-        items &= inventory.with_food_slots
     while items:
         index = lowest_bit(items)
         items &= items - 1
         item, contents = item_at(game, index), inventory.items[index]
         top = game.tables.cards[item.cards[0]]
-        gain = joined_value(game, agent, row, contents, item.durability + added_durability(item, top, printed), card)
-        gain -= item_value(game, agent, row, contents, item.durability)
+        added = added_durability(item, top, printed)
+        gain = joining_gain(game, agent, contents, item.durability, added, card)
+        if not is_meal:
+            gain += plan.weights.spare_durability * added - plan.weights.lost_durability * (printed.durability - added)
+            gain -= plan.weights.crowding * (item.count - 1)
         gain -= joined_room_cost * (top.keywords & plan.food_keywords != 0)
         if (gain > best) & may_join(game, item, card):
             choice, best = pick(index // limits.ITEMS, 0, index % limits.ITEMS), gain
@@ -111,6 +115,23 @@ def best_place(game: GameState, agent: AgentState, card: int, seats: int) -> int
 
 
 @inlined
+def _place_with_food(game: GameState, agent: AgentState, card: int, seats: int) -> int:
+    """Return the choice that adds a meal to an item whose durability it raises, or PASS if there is none.
+
+    Meals are kept together, so that eating them frees whole items and wears no tool.
+    """
+    choice, most, items = PASS, -1, agent.inventory.with_food_slots
+    while items:
+        index = lowest_bit(items)
+        items &= items - 1
+        item, contents, seat = item_at(game, index), agent.inventory.items[index], index // limits.ITEMS
+        fits = added_durability(item, game.tables.cards[item.cards[0]], game.tables.cards[card]) > 0
+        if fits & (seats >> seat & 1 != 0) & (contents.meals + contents.added > most) & may_join(game, item, card):
+            choice, most = pick(seat, 0, index % limits.ITEMS), contents.meals + contents.added
+    return choice
+
+
+@inlined
 def choose_place(game: GameState, agent: AgentState) -> int:
     """Return the choice of where to put the item card that has just been crafted or found."""
     choice, agent.craft_place = agent.craft_place, PASS
@@ -118,4 +139,6 @@ def choose_place(game: GameState, agent: AgentState) -> int:
     if choice and as_planned and involved(game) >> seat_of(choice) & 1:
         return choice
     update_inventory(game, agent)
-    return best_place(game, agent, game.task.card, involved(game))
+    card, seats = game.task.card, involved(game)
+    choice = _place_with_food(game, agent, card, seats) if agent.plan.cards[card].meal else PASS
+    return choice or best_place(game, agent, card, seats)

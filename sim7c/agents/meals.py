@@ -78,9 +78,11 @@ def _fire_gain(game: GameState, agent: AgentState, bonus: int, eats_anyway: bool
     """
     food = agent.inventory
     portion = max(1.0, food.cooked / food.meals + bonus)
-    meals = min(food.meals, int((game.pile.count + 1) / portion))
+    meals = min(food.meals, int((game.pile.count + agent.plan.weights.overeating) / portion))
     if eats_anyway:
-        return agent.life_worth * (food.cooked - food.raw) * meals / food.meals
+        return agent.life_worth * (food.cooked - food.raw) * meals / food.meals + agent.plan.weights.fire_bonus * (
+            meals > 0
+        )
     held = food_value(game, agent, food.raw / food.meals + bonus, portion)
     return recovery_value(game, agent, min(meals * portion, game.pile.count)) - meals * held
 
@@ -122,6 +124,6 @@ def choose_meal(game: GameState, agent: AgentState, site: int, seats: int) -> in
         _fire_gain(game, agent, bonus, gain > 0), max(0.5, game.deck.count * agent.life_worth - _SPARE_CARDS)
     )
     fire = light_fire(game, agent, site, seats, max_cost) if max_cost > 0 else PASS
-    if choice and not fire and not food.has_lighter:
+    if max_cost >= 1 and not fire and not food.has_lighter:
         fire = _craft_lighter(game, agent, site, seats, max_cost)
     return fire or choice

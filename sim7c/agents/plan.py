@@ -346,7 +346,7 @@ class Weights(Constant):
     """The agent's settings that compiled code reads during play.
 
     The first five fields are derived from the agent and the scenario. The others are the weights of the same names,
-    which `content/language/weights.py` and `planning/fitted.py` describe.
+    which `content/language/weights.py` and `tactics.py` describe.
     """
 
     random: bool
@@ -385,6 +385,26 @@ class Weights(Constant):
     vagueness: float
     notice: float
     treachery: float
+    hungry_thrift: float
+    joining_gain: float
+    craft_cost: float
+    sharing: float
+    overlap: float
+    lighter_worth: float
+    seasoning: float
+    new_item: float
+    spare_durability: float
+    lost_durability: float
+    crowding: float
+    hand_thrift: float
+    paying_tool: float
+    recovery_boost: float
+    full_hand: float
+    empty_hand: float
+    craft_draw: float
+    overeating: float
+    fire_bonus: float
+    hunting: float
 
 
 class Plan(Constant):

@@ -9,12 +9,12 @@ from sim7c.agents.inventory import choose_keep, choose_place, weakest_skill
 from sim7c.agents.rankings import best_choice, best_to_restore
 from sim7c.agents.state import DRAW_COST_BITS, AgentState
 from sim7c.agents.treachery import attempt_murder, consent, waste_cards
-from sim7c.agents.turns import answer_event, choose_action
+from sim7c.agents.turns import answer_event, choose_action, look_past
 from sim7c.compiler.intrinsics import unlikely, zero, zero_inherited, zero_row
 from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import can_target
-from sim7c.kernel.choices import PASS, pick
-from sim7c.kernel.hands import skill_limit
+from sim7c.kernel.choices import PASS, MoveKind, move_of, pick, value_of
+from sim7c.kernel.hands import limits_now, skill_limit
 from sim7c.kernel.rng import Stream, stream_key
 from sim7c.kernel.state import GameState, GameStep, Zone
 
@@ -32,6 +32,7 @@ def reset_agent(game: GameState, agent: AgentState, seed: int, number: int) -> N
         zero_row(agent.cache.draw_costs, 1 << DRAW_COST_BITS)
     agent.life_worth = 100 / max(10, 100 + game.strain)
     agent.misjudgment = 1.0
+    agent.hand_share = 1 / max(1, game.seats * limits_now(game).skill_hand)
     zero(agent.inventory)
     take_inventory(game, agent)
     zero_row(agent.credited, game.tables.action_count)
@@ -46,7 +47,7 @@ def _wander(game: GameState, agent: AgentState) -> int:
     return any_choice(game, agent)
 
 
-@rare
+@kernel
 def _choose_rare_decision(game: GameState, agent: AgentState) -> int:
     """Return the agent's choice for one of the decisions that rarely come up."""
     if game.step == GameStep.MASTERY:
@@ -66,6 +67,7 @@ def _choose_between_actions(game: GameState, agent: AgentState) -> int:
     else:
         choice = attempt_murder(game, agent) if game.tables.rules.fates else PASS
         choice = choice or choose_action(game, agent)
+        look_past(agent, value_of(choice) if move_of(choice) == MoveKind.PICK else 0)
     if unlikely((game.forbidden != 0) | agent.plan.tests_characters):
         choice = with_suitable_actor(game, agent, choice)
     return choice if choice or game.pending_count else _wander(game, agent)

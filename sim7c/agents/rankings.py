@@ -53,8 +53,7 @@ def _offered_option_value(game: GameState, agent: AgentState, index: int) -> flo
 @kernel
 def _durability_gain(game: GameState, agent: AgentState, choice: int, change: int) -> float:
     """Return the value gained by changing the durability of the item named in `choice` by `change`."""
-    row = agent.plan.stages[agent.stage].forecasts
-    return durability_gain(game, agent, row, seat_of(choice), value_of(choice), change)
+    return durability_gain(game, agent, agent.row, seat_of(choice), value_of(choice), change)
 
 
 @kernel

@@ -28,7 +28,7 @@ def position_value(game: GameState, agent: AgentState) -> float:
     The score adds up the deck, the items, the hands and the food still to be found. A lost game scores 0, a won game
     scores a large bonus, and every revival used is subtracted from the score.
     """
-    weights, stage = agent.plan.weights, agent.plan.stages[agent.stage]
+    weights, agent.row = agent.plan.weights, agent.plan.stages[agent.stage].forecasts
     life = weights.death_dread + agent.life_worth * game.entered_count
     value = -life * game.revivals
     if game.outcome != Outcome.PLAYING:
@@ -42,7 +42,7 @@ def position_value(game: GameState, agent: AgentState) -> float:
             value += held_value(game, agent, player.hand[index])
         for die in range(limits.ITEMS):
             if player.dice >> die & game.present >> seat & 1:
-                value -= durability_gain(game, agent, stage.forecasts, seat, die, -player.items[die].durability)
+                value -= durability_gain(game, agent, agent.row, seat, die, -player.items[die].durability)
     for index in range(game.satchel_count):
         card = game.satchel[index]
         value += held_value(game, agent, card) if game.tables.cards[card].kind != Kind.QUEST else 0.0

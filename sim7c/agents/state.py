@@ -17,6 +17,8 @@ PATH_SLOTS = 1 << 20
 LIST_SLOTS = 32
 # The most effect instructions or actions that one search examines.
 SEARCH_SLOTS = 64
+# The most tools of an item, beside its best one, that count toward the item's value.
+OTHER_TOOLS = 3
 # The number of groups into which tools are sorted by the kind of action that they help most.
 ROLES = 2 + limits.ACTION_TYPES
 
@@ -92,12 +94,16 @@ class ItemSummary(Record):
 
     raw: float  # The number of cards that the meals recover if they are eaten raw.
     cooked: float  # The number of cards that the meals recover if they are cooked.
+    base: float  # The value of the tools apart from what they save on actions.
     meals: I32
     added: I32  # The extra cards that each meal recovers because of the tools in the same item.
     food_slots: I32  # The number of further meals that the item has room for.
     tool: I16  # The most valuable card of the item that is not a meal.
     smallest_meal: I16  # The food card that recovers the fewest cards when cooked, or 0.
+    others: Annotated[list[I16], OTHER_TOOLS]  # The first few tools apart from `tool`.
+    other_count: U8
     durability: U8
+    lights: bool  # Whether one of the tools lights fires.
 
 
 class PartyInventory(Record):
@@ -114,6 +120,8 @@ class PartyInventory(Record):
     food_slots_in_items: I32
     # The value of being able to light a fire to cook the food that the party carries.
     lighter_value: float
+    # The value of being able to recover one more card with each of the meals that the party carries.
+    seasoning_value: float
     # The values of the game's fields of the same names when the summary was last brought up to date.
     item_changes: I64
     satchel_changes: I64
@@ -181,6 +189,8 @@ class Memory(Record):
     successes_left: I32
     # The party's current step in its planned journey, as an index into `Plan.stages`.
     stage: I16
+    # The row of `Plan.forecasts` that has the values of held cards now.
+    row: I32
     # The place on the map where the party stood when its step in the planned journey was last updated.
     stage_site: I16
     # The index in `Plan.stages` at which the party takes `goal_action`.
@@ -195,8 +205,16 @@ class Memory(Record):
     errand_action: I16
     # The site where the party last found nothing more worth doing, or 0.
     leaving: I16
+    # The site where the party last found nothing better to do before a meal, or 0.
+    eating: I16
     # The Skill card to discard to make room for the card that was just kept.
     weakest: I16
+    # The card with a craft that was kept last, until the agent has considered crafting it; otherwise 0.
+    kept: I16
+    # The share of the places for Skill cards in the party's hands that are free. It is set before cards are priced.
+    hand_room: float
+    # The share of those places that one card fills.
+    hand_share: float
     # The destination for which a path was last chosen.
     heading: I16
     # The index of the first planned detour in `Plan.detours` that the party has not yet begun to consider.

@@ -1,17 +1,17 @@
 """Choosing the party's next action.
 
-A pending event comes first. Otherwise the agent considers, in order: a meal, an action of a held card, an optional
-action on its terrain, saving the game, reuniting the party, a detour, and a step toward the next goal.
+A pending event comes first. Otherwise the agent considers, in order: meals, the actions of held cards and the optional
+actions of its terrain, then saving the game, reuniting the party, a detour, and a step toward the next goal.
 """
 
-from sim7c.agents.belongings import update_inventory, update_lighter_value
+from sim7c.agents.belongings import update_inventory, update_kitchen_values
 from sim7c.agents.chance import repeatable_random
 from sim7c.agents.clocks import tick_cost
 from sim7c.agents.detours import best_action_here, choose_detour, errand_still_pays, should_save
 from sim7c.agents.draw_costs import stake_of
 from sim7c.agents.first_time import is_dead_end, next_unseen, notices, remembers
 from sim7c.agents.goals import first_step, next_goal, pass_over_goal, pursue, standing_place
-from sim7c.agents.held_actions import choose_held_action
+from sim7c.agents.held_actions import choose_held_action, craft_kept_card
 from sim7c.agents.helpers import best_actor, estimate
 from sim7c.agents.meals import choose_meal
 from sim7c.agents.paths import distance, first_edge, head_for, is_joined
@@ -27,6 +27,7 @@ from sim7c.kernel.party import party_site
 from sim7c.kernel.state import GameState
 
 _GOAL_BONUS = 100.0  # The bonus value, in cards, of an event's action that leads toward a goal.
+_CARDS_TO_PUT_OFF_A_MEAL = 5  # With fewer cards in the deck, a meal comes before any other action.
 _GOALS_TRIED = 8  # The most goals that the agent tries to find a way to during one decision.
 
 
@@ -133,7 +134,8 @@ def _find_stage(game: GameState, agent: AgentState, site: int) -> None:
         agent.stage = agent.goal_stage
     elif agent.plan.stages[stage].site == site:
         agent.stage = stage
-    update_lighter_value(agent)
+    agent.row = agent.plan.stages[agent.stage].forecasts
+    update_kitchen_values(agent)
     error = agent.plan.weights.error
     if error and not (agent.detour and agent.detour == agent.errand):
         agent.misjudgment = 1 + error * (
@@ -208,16 +210,33 @@ def _is_pointless_detour(game: GameState, agent: AgentState, site: int) -> bool:
 
 
 @inlined
+def look_past(agent: AgentState, action: int) -> None:
+    """Value cards by the next step of the itinerary, if `action` is what they were being held for at this step.
+
+    That is so for the step's prize, its goal and the move that ends it, unless the action will be repeated.
+    """
+    stage, known = agent.plan.stages[agent.stage], agent.plan.actions[action]
+    is_prize, is_goal = (action == stage.prize) & (known.repeats <= 1), action == stage.action
+    if (is_prize | is_goal & (agent.successes_left <= 1) | known.travels & (agent.errand == 0)) & (action != 0):
+        agent.row = stage.later_forecasts
+
+
+@inlined
 def _act_here(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """Return a worthwhile action that does not leave the party's terrain, or PASS.
 
     Once the party has found nothing to do on a terrain, it looks there again only if it is short of cards or its goal
-    is there.
+    is there. It may still craft a card that it keeps while exploring. Rests and finds come before a meal, which could
+    leave them nothing to recover. Crafts and hunts come after it, since it makes room for them.
     """
     if agent.leaving == site and site != agent.goal and not is_hungry(game, agent):
-        return PASS
-    choice = choose_meal(game, agent, site, seats) if agent.inventory.meals and game.pile.count else PASS
-    choice = choice or choose_held_action(game, agent, site, seats) or best_action_here(game, agent, site, seats)
+        return craft_kept_card(game, agent, site, seats)
+    meal = choose_meal(game, agent, site, seats) if agent.inventory.meals and game.pile.count else PASS
+    choice = meal if agent.eating == site or game.deck.count < _CARDS_TO_PUT_OFF_A_MEAL else PASS
+    choice = choice or choose_held_action(game, agent, site, seats, not meal)
+    choice = choice or best_action_here(game, agent, site, seats, not meal)
+    if meal and not choice:
+        choice, agent.eating = meal, site
     agent.leaving = 0 if choice else site
     if not choice and should_save(game, agent, site, seats):
         agent.heading = agent.candidate_count = agent.goal_action = 0

@@ -9,9 +9,10 @@ multiplies values by `agent.misjudgment`, which is chosen at random for each ter
 """
 
 from sim7c.agents.plan import FORECAST_COLUMNS, FORECAST_UNITS, IN_HAND, MOST_USES
-from sim7c.agents.state import AgentState, ItemSummary
+from sim7c.agents.state import AgentState
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.access import is_spent
+from sim7c.kernel.items import HIGHEST_DURABILITY
 from sim7c.kernel.state import GameState, Zone
 
 # The assumed risk of death for each card drawn from the discard pile. It is about twice the share of Curse cards, to
@@ -78,6 +79,15 @@ def slots_value(agent: AgentState, slots: int) -> float:
 
 
 @inlined
+def hand_room(game: GameState, agent: AgentState) -> float:
+    """Return the share of the places for Skill cards in the party's hands that are free, from 0 to 1."""
+    skills = 0
+    for seat in range(game.seats):
+        skills += game.players[seat].skills
+    return max(0.0, 1 - skills * agent.hand_share)
+
+
+@inlined
 def forecast(agent: AgentState, row: int, card: int, column: int) -> float:
     """Return how many cards the plan expects `card` to save during the rest of the game.
 
@@ -90,9 +100,9 @@ def forecast(agent: AgentState, row: int, card: int, column: int) -> float:
 
 
 @inlined
-def _lighting_value(agent: AgentState, card: int) -> float:
-    """Return what `card` is worth as a way to light fires; 0 if it lights none."""
-    return agent.inventory.lighter_value * (agent.plan.cards[card].lighter != 0)
+def kitchen_value(agent: AgentState, lights: bool, recovered: int) -> float:
+    """Return what the party's food makes a tool worth, if it `lights` fires or adds `recovered` cards to a meal."""
+    return agent.inventory.lighter_value * lights + agent.inventory.seasoning_value * recovered
 
 
 @inlined
@@ -100,7 +110,7 @@ def redundancy(agent: AgentState, row: int, card: int, uses: int) -> float:
     """Return how much value a tool with `uses` uses left loses because the party's items already do the same job."""
     held = min(MOST_USES // 2, agent.inventory.durability[agent.plan.cards[card].role])
     added = forecast(agent, row, card, held + uses) - forecast(agent, row, card, held)
-    spare = _lighting_value(agent, card) * agent.inventory.has_lighter
+    spare = agent.inventory.lighter_value * ((agent.plan.cards[card].lighter != 0) & agent.inventory.has_lighter)
     return spare + agent.plan.weights.variety * max(0.0, forecast(agent, row, card, uses) - added)
 
 
@@ -111,9 +121,12 @@ def card_value(game: GameState, agent: AgentState, row: int, card: int) -> float
     `row` is the row of `Plan.forecasts` for the step of the itinerary at which the card is valued.
     """
     known, durability = agent.plan.cards[card], game.tables.cards[card].durability
-    value = forecast(agent, row, card, IN_HAND) + _lighting_value(agent, card)
-    if durability * agent.inventory.durability[known.role]:
+    value = forecast(agent, row, card, IN_HAND) + kitchen_value(agent, known.lighter != 0, known.recovered)
+    held = agent.inventory.durability[known.role]
+    if durability * held:
         value -= redundancy(agent, row, card, durability)
+    else:
+        value *= 1 - agent.plan.weights.overlap * min(held, HIGHEST_DURABILITY)
     is_used_up = (known.gain != 0) & is_spent(game, known.gain)
     return max(known.floor, value + known.base * (not is_used_up))
 
@@ -121,44 +134,15 @@ def card_value(game: GameState, agent: AgentState, row: int, card: int) -> float
 @inlined
 def held_value(game: GameState, agent: AgentState, card: int) -> float:
     """Return the value of a card in a hand or the satchel, at the party's current point in its itinerary."""
-    return card_value(game, agent, agent.plan.stages[agent.stage].forecasts, card)
+    return card_value(game, agent, agent.row, card)
 
 
 @inlined
 def tool_value(agent: AgentState, row: int, card: int, uses: int) -> float:
     """Return the value of a card other than food, in an item that can be used `uses` more times."""
     known = agent.plan.cards[card]
-    value = known.base + forecast(agent, row, card, uses) + _lighting_value(agent, card)
+    value = known.base + forecast(agent, row, card, uses) + kitchen_value(agent, known.lighter != 0, known.recovered)
     return max(known.floor, value) * (uses != 0)
-
-
-@inlined
-def _meals_value(game: GameState, agent: AgentState, raw: float, cooked: float, meals: int, added: int) -> float:
-    """Return the mean value of `meals` meals that recover these totals, if tools add `added` cards to each."""
-    return food_value(game, agent, raw, cooked) / max(1, meals) + added * agent.life_worth
-
-
-@inlined
-def item_value(game: GameState, agent: AgentState, row: int, item: ItemSummary, durability: int) -> float:
-    """Return the value that an item would have at `durability`. Each meal in it uses up one point of durability."""
-    meal = _meals_value(game, agent, item.raw, item.cooked, item.meals, item.added)
-    return tool_value(agent, row, item.tool, max(0, durability - item.meals)) + meal * min(item.meals, durability)
-
-
-@inlined
-def joined_value(game: GameState, agent: AgentState, row: int, item: ItemSummary, durability: int, card: int) -> float:
-    """Return the value that an item would have at `durability`, with `card` added to it.
-
-    The tools share the durability that the meals leave, so a second, weaker tool adds little.
-    """
-    new = agent.plan.cards[card]
-    meals = item.meals + (new.meal != 0)
-    value = tool_value(agent, row, item.tool, max(0, durability - meals))
-    if not new.meal:
-        other = tool_value(agent, row, card, max(0, durability - meals))
-        value = max(value, other) + agent.plan.weights.stacking * min(value, other)
-    meal = _meals_value(game, agent, item.raw + new.raw, item.cooked + new.cooked, meals, item.added + new.recovered)
-    return value + meal * min(meals, durability)
 
 
 @kernel
@@ -168,7 +152,7 @@ def loss_of(game: GameState, agent: AgentState, card: int) -> float:
         return held_value(game, agent, card)
     known = agent.plan.cards[card]
     durability = game.players[game.holder[card]].items[game.slot[card]].durability
-    tool = tool_value(agent, agent.plan.stages[agent.stage].forecasts, card, durability)
+    tool = tool_value(agent, agent.row, card, durability)
     return food_value(game, agent, known.raw, known.cooked) if known.meal else tool
 
 

@@ -28,8 +28,8 @@ _STEPS_TO_FIND_FIRE = 4
 _STEPS_AFTER_LEARNING = 16
 # The number of steps for which a first-time player expects a card to be of use.
 _UNKNOWN_STEPS = 20
-# How often per step a first-time player expects to meet any one type of action.
-_UNKNOWN_RATE = 0.05
+# How often per step a first-time player expects to meet any one type of action, and what it expects a move to cost.
+_UNKNOWN_RATE, _UNKNOWN_MOVE = 0.05, 2
 
 
 class Occasion(NamedTuple):
@@ -184,11 +184,11 @@ class Demand:
     def for_first_time(self) -> list[Rates]:
         """Return the expected counts of actions per step for a first-time player, who does not know the map.
 
-        Such a player expects exploring and moving to be as on the starting terrain, some meals, and now and then an
-        action of any type.
+        Such a player expects exploring to be as in the starting area, moves of an ordinary cost, some meals, and now
+        and then an action of any type.
         """
         start = self._tables.start
-        travel = self._tables.areas[self._roads.cards[start].area].explore, self._roads.move_actions[start]
+        explore, move = self._tables.areas[self._roads.cards[start].area].explore, self._roads.move_actions[start]
         others = [Occasion(1 << bit, 2, 2, stake=2.0) for bit in range(limits.ACTION_TYPES)]
         meal = {
             Occasion(self._values.reader.eating_types, recovers=True): 1.0,
@@ -196,7 +196,8 @@ class Demand:
         }
         parts = [
             (self._crafts, 1.0),
-            (self._by_kind(dict.fromkeys(filter(None, travel), 1.0)), 1.0),
+            (self._kinds(explore), explore != 0),
+            ({Occasion(self._tables.actions[move].type_bit, _UNKNOWN_MOVE): 1.0}, move != 0),
             (dict.fromkeys([*others, Occasion(teaches=1.0)], 1.0), _UNKNOWN_RATE),
             (meal, 0.5),
         ]

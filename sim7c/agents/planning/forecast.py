@@ -85,7 +85,7 @@ class Forecaster:
                 more += np.einsum("i,ijk->jk", shares, np.maximum(gains, 0.0, out=gains))
             when_new = np.add(more, free, out=columns[1 : 1 + MOST_USES])[self._when_new]
             columns[CRAFTED_LATER] = crafted
-            crafted = np.maximum(crafted, when_new - self._savings.craft_costs(resources[step]))
+            crafted = np.maximum(crafted, when_new + agent.craft_bonus - self._savings.craft_costs(resources[step]))
             columns[IN_HAND] = np.where(self._is_craftable, crafted, when_new)
         return table
 

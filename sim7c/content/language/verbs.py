@@ -92,7 +92,7 @@ VERBS = {
         most=60,
     ),
     "fetch": VerbSpec(
-        ("fetch", "fetch NAME"), "FETCH", Trait.HELPS | Trait.REPEATS, 1.5,
+        ("fetch", "fetch NAME"), "FETCH", Trait.HELPS | Trait.REPEATS, 3,
         "fetch a NAME card",
         "Take a chosen Skill card from the pile into the hand. NAME is a keyword that it must have.",
     ),
