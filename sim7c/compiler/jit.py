@@ -119,8 +119,7 @@ def _compile(entry: Callable[..., Any], signature: str) -> Any:
                 else:
                     register_jitable(**OPTIONS, forceinline=attributes == _INLINED)(function)
         if linking and signature.endswith("(int64)") and not checked() and os.name == "posix":
-            options = OPTIONS | {"no_cpython_wrapper": True}
-            return linking.machine_code(numba.njit(signature, **options, pipeline_class=linking.EntryCompiler)(entry))
+            return linking.machine_code(entry, signature, OPTIONS)
         pipeline = {"pipeline_class": linking.EntryCompiler} if linking else {}
         return numba.njit(signature, **OPTIONS, **pipeline)(entry)
 

@@ -10,7 +10,7 @@ standard pipeline instead.
 """
 
 import gc
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
@@ -18,11 +18,11 @@ from unittest.mock import patch
 
 import numba
 from llvmlite import binding as llvm
-from numba.core import codegen, compiler, registry, typed_passes, types, untyped_passes
+from numba.core import codegen, compiler, registry, sigutils, typed_passes, types, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
-from sim7c.compiler.machine_code import MachineCode
+from sim7c.compiler.machine_code import KEEPS_CODE_TOGETHER, MachineCode
 
 _UNUSED_PASSES = (
     untyped_passes.WithLifting,
@@ -111,10 +111,26 @@ class _ProgramLibrary(_HelperLibrary):
         tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(module, builder)
+        self._generate_code()
+
+    def _generate_code(self) -> None:
         self._finalize_final_module()
 
     def _get_module_for_linking(self) -> Any:
         return self._final_module
+
+
+class _ObjectFileLibrary(_ProgramLibrary):
+    """A numba code library for a top-level function that becomes an object file, which numba itself never loads."""
+
+    def _generate_code(self) -> None:
+        options: dict[str, Any] = {"opt": 3}
+        self._codegen._customize_tm_options(options)
+        # numba's code assumes that its functions and constants may lie anywhere in memory, which makes each call and
+        # each constant slower. `MachineCode.load` keeps them together.
+        options |= {"reloc": "pic", "codemodel": "small"} if KEEPS_CODE_TOGETHER else {}
+        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(**options)
+        self.object_file, self._finalized = machine.emit_object(self._final_module), True
 
 
 class EntryCompiler(compiler.CompilerBase):  # type: ignore[misc]
@@ -136,6 +152,12 @@ class EntryCompiler(compiler.CompilerBase):  # type: ignore[misc]
         pipeline.passes = [step for step in pipeline.passes if step[0] not in _UNUSED_PASSES]
         pipeline.finalize()
         return [pipeline]
+
+
+class _ObjectFileCompiler(EntryCompiler):
+    """The pipeline for a top-level function that becomes an object file."""
+
+    library_class = _ObjectFileLibrary
 
 
 @cache
@@ -184,18 +206,23 @@ def compiling() -> Iterator[None]:
         yield
 
 
-def machine_code(dispatcher: Any) -> MachineCode:
-    """Return the object code of a numba function that was compiled without a wrapper for calls from Python."""
-    (result,) = dispatcher.overloads.values()
+def machine_code(function: Callable[..., Any], signature: str, options: Mapping[str, Any]) -> MachineCode:
+    """Compile a function to an object file, without a wrapper for calls from Python."""
+    target, flags = registry.cpu_target, compiler.Flags()
+    target.options.parse_as_flags(flags, {**options, "nopython": True, "no_cpython_wrapper": True})
+    flags.no_compile = True  # numba must not look for the function in its own memory
+    contexts, types_in_and_out = (target.typing_context, target.target_context), sigutils.normalize_signature(signature)
+    result = compiler.compile_extra(*contexts, function, *types_in_and_out, flags, {}, None, _ObjectFileCompiler)
+    result.library.finalize()
     module = result.library._final_module
     outside = [symbol.name for symbol in (*module.functions, *module.global_variables) if symbol.is_declaration]
     imports = tuple(name for name in outside if not name.startswith("llvm."))
-    return MachineCode(result.library._get_compiled_object(), result.fndesc.llvm_func_name, imports)
+    return MachineCode(result.library.object_file, result.fndesc.llvm_func_name, imports)
 
 
 def self_test(options: Mapping[str, Any]) -> None:
     """Raise an exception unless numba has the private methods that this module needs, and a trial compile works."""
-    for name in ("_optimize_functions", "_get_module_for_linking", "_finalize_final_module", "_get_compiled_object"):
+    for name in ("_optimize_functions", "_get_module_for_linking", "_finalize_final_module"):
         getattr(codegen.JITCodeLibrary, name)
 
     @register_jitable(**options, pipeline_class=helper_compiler(("noinline",)))  # type: ignore[untyped-decorator]
@@ -204,5 +231,6 @@ def self_test(options: Mapping[str, Any]) -> None:
 
     with compiling():
         entry = numba.njit("int64(int64)", **options, pipeline_class=EntryCompiler)(lambda number: double(number) + 1)
-    if entry(20) != 41:
+        loaded = machine_code(lambda number: double(number) + 2, "int64(int64)", options).load()
+    if (entry(20), loaded(20)) != (41, 42):
         raise RuntimeError("a trial build gave a wrong result")

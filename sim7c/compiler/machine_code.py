@@ -1,11 +1,15 @@
 """Loads and calls compiled code without importing numba, whose import takes longer than playing a thousand games."""
 
 import ctypes
+import platform
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from llvmlite import binding as llvm
+
+KEEPS_CODE_TOGETHER = (platform.system(), platform.machine()) == ("Linux", "x86_64")
+"""Whether an object file's code and constants are loaded into one block of memory, so that short addresses suffice."""
 
 _engines: list[Any] = []  # LLVM execution engines, kept alive because they own the memory of the loaded code
 _PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
@@ -26,7 +30,7 @@ class MachineCode(NamedTuple):
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
-        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine, use_lmm=KEEPS_CODE_TOGETHER or None)
         engine.add_object_file(llvm.ObjectFileRef.from_data(self.object_file))
         engine.finalize_object()
         _engines.append(engine)
