@@ -109,7 +109,7 @@ def limiting_counter(cell: CellSpec) -> str:
 
 
 def on_its_best_way(variant: AnyVariant, more_rivals: Iterable[Way] = (), *, fresh: bool = False) -> AnyVariant:
-    """Return an edited game unchanged, or with another way through the curse if that is now significantly better.
+    """Return an edited game unchanged, or with another way or a new plan if that is now significantly better.
 
     Args:
         variant: An edited game whose party still follows the way chosen for the unedited game.
@@ -123,11 +123,9 @@ def on_its_best_way(variant: AnyVariant, more_rivals: Iterable[Way] = (), *, fre
     if not choice.fixed:
         cells = BaseVariant(variant.way_holder).unplanned(), variant.unplanned()
         ways += cancellable(partial(rerouted, variant.played_way, *cells))
-    # Keep those of the alternative ways through the map that are still possible after the edits. If the agent would
-    # otherwise reuse the plan that it made for the unedited game, its current way may be added too, to be tried with a
-    # new plan.
     ways = [way for way in dict.fromkeys(ways) if way != variant.played_way and way.is_possible_in(variant.scenario)]
-    ways += [variant.played_way] if fresh and variant.keeps_a_plan else []
+    # After a large edit, the party may do better on the same way if it plans anew what to hunt, keep and craft.
+    ways += [variant.played_way] if variant.keeps_a_plan else []
     if not ways:
         return variant
     held = BaseVariant(variant.cell, variant.edits, weights=weights, way=variant.played_way, baseline=variant.baseline)

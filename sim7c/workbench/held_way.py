@@ -88,11 +88,11 @@ def wins_more_on_earlier_way(now: CellFigures, before: CellFigures, comparison: 
     return bool(comparison["win_rate_after"] - now.rate["win_rate"] > now.rate["high"] - now.rate["low"])
 
 
-def wins_more_after_adapting(now: CellFigures, comparison: Row) -> bool:
+def wins_more_than_compared(now: CellFigures, comparison: Row) -> bool:
     """Return whether a run of an edited curse (`now`) is clearly won more often than its comparison says.
 
-    `comparison` is the row of `sim7c.compare`, whose party plays by the plan that it made for the unedited curse. In a
-    run it plans for the edited one, which can matter after a large edit.
+    `comparison` is the row of `sim7c.compare`. Its party tries only a few other ways over the map after the edits,
+    while the party of a run searches afresh and may find a better one.
     """
     compared = comparison.get("win_rate_after")
     return compared is not None and bool(now.rate["win_rate"] - compared > now.rate["high"] - now.rate["low"])

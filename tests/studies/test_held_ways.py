@@ -52,6 +52,13 @@ def test_an_edit_that_ruins_the_held_branch_changes_the_way_and_both_effects_are
     assert any(finding.startswith("The way changes") for finding in result.findings)
 
 
+def test_after_a_large_edit_the_party_plans_anew_and_wins_as_often_as_in_a_run():
+    lantern, edits = CASES / "ways/lantern.toml", ["areas.shore.explore.cost=5", "cards.t013.actions.move.cost=5"]
+    (row,) = sim7c.compare(lantern, change=edits, games=1000).to_dict()["differences"]
+    assert row["win_rate_after"] == sim7c.run(lantern, overrides=edits, games=1000).summary["win_rate"][0]
+    assert not row["replanned"]
+
+
 def test_a_baseline_takes_a_variants_rival_if_it_wins_more_there(tmp_path):
     cell = CellSpec(fork(tmp_path, *CLOSE), 1, "normal", "steady")
     eastern, northern = Variant(cell).played_way, Way((("010", "012", "013", "014", "gate.open"),))

@@ -3,7 +3,7 @@
 import pytest
 
 import sim7c
-from sim7c.workbench.held_way import HeldWay, wins_more_after_adapting, wins_more_on_earlier_way
+from sim7c.workbench.held_way import HeldWay, wins_more_on_earlier_way, wins_more_than_compared
 from sim7c.workbench.jobs import Job
 from sim7c.workbench.state import with_edits
 from sim7c.workbench.steering import pinning
@@ -53,8 +53,8 @@ def test_a_new_way_that_wins_less_is_noticed_and_the_earlier_one_can_be_pinned(q
 
 def test_a_run_that_clearly_wins_more_than_its_comparison_is_noticed(questions):
     now = finished(questions.cell((edit("rules.strain", 0, 150),))).data
-    assert wins_more_after_adapting(now, {"win_rate_after": now.rate["win_rate"] - 0.2})
-    assert not any(wins_more_after_adapting(now, {"win_rate_after": rate}) for rate in (None, now.rate["low"], 1))
+    assert wins_more_than_compared(now, {"win_rate_after": now.rate["win_rate"] - 0.2})
+    assert not any(wins_more_than_compared(now, {"win_rate_after": rate}) for rate in (None, now.rate["low"], 1))
 
 
 def test_a_run_on_an_earlier_way_searches_for_none(monkeypatch, tmp_path):

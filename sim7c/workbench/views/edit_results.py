@@ -10,7 +10,7 @@ from sim7c.workbench.curves import CellFigures, ChosenWay
 from sim7c.workbench.design.board import Estimates
 from sim7c.workbench.design.edited import EditedScenario
 from sim7c.workbench.design.lacks import is_unfinished
-from sim7c.workbench.held_way import HeldWay, wins_more_after_adapting, wins_more_on_earlier_way
+from sim7c.workbench.held_way import HeldWay, wins_more_on_earlier_way, wins_more_than_compared
 from sim7c.workbench.jobs import Job, JobSpec
 from sim7c.workbench.views.base import Component, ViewContext
 from sim7c.workbench.views.card_editor import CardEditor
@@ -144,7 +144,7 @@ class EditResults(Component):
         if figures and before and wins_more_on_earlier_way(figures, before, differences[0]):
             self._earlier_way = before.way
             self._disagreement.show("worse_way", figures.rate["win_rate"], differences[0]["win_rate_after"])
-        elif figures and before and wins_more_after_adapting(figures, differences[0]):
+        elif figures and before and wins_more_than_compared(figures, differences[0]):
             self._disagreement.show("better_plan", figures.rate["win_rate"], differences[0]["win_rate_after"])
         else:
             self._disagreement.show_text("")
