@@ -33,8 +33,8 @@ class Assumption:
         return f"{values[0]} to {values[-1]}" if isinstance(values, range) else " or ".join(map(str, values))
 
 
-# Recently computed assumptions are cached here, keyed by the `id` of a scenario's tuple of parsed files, which its
-# edited copies share. Each entry holds a reference to that tuple, so that Python cannot reuse its `id`.
+# This cache holds the assumptions of recent scenarios. Its key is the `id` of a scenario's tuple of parsed files, so
+# edited copies of a scenario share one entry. The entry also stores the tuple, so that Python cannot reuse the `id`.
 _latest = keyed_cache(8)
 
 
@@ -58,7 +58,7 @@ def _assumed_by_files(sources: Sequence[Source]) -> dict[Keys, Assumption]:
 
     @cache
     def later_files(index: int, entry: Keys) -> list[Source]:
-        """Return the files after this one that may change an entry, such as a card. Most files can be ruled out."""
+        """Return the files after `sources[index]` that may change an entry, such as a card."""
         return [
             later
             for later in sources[index + 1 :]

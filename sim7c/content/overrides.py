@@ -77,7 +77,7 @@ def apply(tree: dict[str, Any], change: str) -> list[Keys]:
 
 
 def _add_named_way(tree: dict[str, Any], pattern: str) -> None:
-    """If a path such as `curses.ID.ways.NAME.route` names an entry of `ways`, add that to the curses that lack it."""
+    """For a path such as `curses.ID.ways.NAME.route`, add an empty way NAME to each matching curse that lacks it."""
     section, _, key, name, *_ = *paths.split(pattern), "", "", ""
     if (section, key) == ("curses", "ways") and name and not any(sign in name for sign in "*?["):
         for keys in paths.find(tree, pattern, depth=3):

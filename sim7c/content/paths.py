@@ -120,7 +120,7 @@ def amount_at(tree: Any, keys: Keys) -> int | None:
 
 
 def number_at(tree: Any, keys: Keys) -> int | None:
-    """Return the whole number that an edit to this path would change, or None. In an effect's text it is the last one.
+    """Return the whole number at this path, or None. For an effect or a condition, return its last number.
 
     Unlike `amount_at`, this also finds thresholds and changes to counters, as in `tide >= 46` and `count tide 2`.
     """

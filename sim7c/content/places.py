@@ -22,7 +22,7 @@ class ValueLocation(NamedTuple):
     # The path under which the file stores the value. For one entry of a list, this is usually the path of the list.
     keys: Keys
     cells: tuple[SheetCell, ...] = ()  # In a spreadsheet, the cells that hold the value, or the empty cell that would.
-    # If a formula that sim7c reads depends on the value's cells, a message that says why they cannot be edited.
+    # A message that says the value's cells cannot be edited because a formula uses them. Empty if no formula does.
     formula_obstacle: str = ""
 
     @property
@@ -79,9 +79,9 @@ def source_of(provenance: Provenance, keys: Keys) -> str:
 
 
 def prefer_own(provenance: Provenance, values: list[Keys]) -> list[Keys]:
-    """Narrow a list of value paths down to those that are set in the user's own files, and not in built-in ones.
+    """Return those paths in `values` that the user's own files set, as opposed to built-in files.
 
-    If the user's files set none of them, or none that can be edited, the whole list is returned.
+    If none of those values can be edited, or if there are none, return all of `values`.
     """
     locations = {keys: location_of(provenance, keys) for keys in values}
     own = {keys: location for keys, location in locations.items() if location and location.source.path}

@@ -24,8 +24,8 @@ class Provenance:
     agents: tuple[str, ...] = ()  # The agent files that have been read into the content.
     extra_curses: tuple[str, ...] = ()  # The shipped curses that were read only because the caller chose them.
     within: Within = None  # The only folders from which agent files and positions may be read.
-    # A unique object that an edited copy of a scenario keeps if only the costs or the required successes of its actions
-    # were changed. Two scenarios that share it therefore have the same cards, map and effects.
+    # A token that identifies the scenario's cards, map and effects. An edited copy keeps the same token if only the
+    # costs or required successes of actions were changed. Any other edit gives the copy a new token.
     shape: object = field(default_factory=object, compare=False)
 
     @property

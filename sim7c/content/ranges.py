@@ -131,8 +131,8 @@ def more_is_harder(tree: dict[str, Any], path: str, clocks: Mapping[str, int] | 
     phrase, clocks = paths.value_at(tree, keys), clocks or {}
     before = phrase[: last.start(1)] if (last := paths.last_number(phrase)) else ""
     if threshold := _BEFORE_THRESHOLD.search(before):
-        # For a counter with a deadline, the game is harder when the deadline comes sooner. Any other number in a
-        # condition is taken to be a requirement that the party must meet.
+        # If the number is the threshold of a harmful counter, the game is harder when the counter reaches it sooner. We
+        # treat any other threshold as a requirement that the party must meet.
         return clocks[threshold[1]] < 0 if threshold[1] in clocks else threshold[2][0] not in "<≤"
     if change := _BEFORE_COUNTING.search(before):
         return (change[1].lower() == "count") == (clocks.get(change[2], -1) > 0)

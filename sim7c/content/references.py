@@ -154,7 +154,7 @@ def _entry_fault(
 
 
 def _no_terrain(number: str, cards: Mapping[str, Card]) -> str:
-    """Return the cause for a number that should be a terrain's, with the kind of card that has it, if any does."""
+    """Return the error text for a number that no terrain has. It names any other card with that number."""
     owner = next((f' ("{name}" is of kind {card.kind})' for name, card in cards.items() if card.key == number), "")
     return f'no terrain has the number "{number}"{owner}'
 

@@ -134,8 +134,8 @@ class Scenario:
         tree = overrides.tree_for(self.content, changes)
         made = tuple((change, tuple(overrides.apply(tree, change))) for change in changes)
         provenance = replace(self.provenance, changes=self.provenance.changes + made)
-        # If only costs and required successes changed, skip the check of references between cards, which they cannot
-        # affect.
+        # Costs and required successes cannot affect the references between cards. If nothing else changed, skip the
+        # check of those references.
         if all(_is_cost_or_need(keys) for _, named in made for keys in named):
             return replace(self, content=validated(Content, tree, provenance.origin), provenance=provenance)
         return with_content(replace(self, provenance=provenance), tree)

@@ -116,9 +116,9 @@ def characters_in_box(content: Content) -> list[str]:
 
 
 def directions(content: Content, curse: str) -> Iterator[tuple[Keys, Directions]]:
-    """Yield each of the designer's instructions on where the party should travel, with its key path in the content.
+    """Yield the path and the `Directions` (a `route`, and terrains to `avoid`) of each way to play a curse.
 
-    Each has a `route` and terrains to `avoid`. The curse's own comes first, and then each alternative in its `ways`.
+    The curse's own directions come first, followed by each entry of its `ways`.
     """
     yield ("curses", curse), content.curses[curse]
     for name, way in content.curses[curse].ways.items():

@@ -30,8 +30,8 @@ def findings(scenario: Scenario) -> list[CheckFinding]:
     """Run every check on a scenario and return what they find, with the errors before the warnings."""
     content = scenario.content
     reached, shipped = reach.Reach(content, scenario.curses), _shipped_cards(scenario)
-    # Collect the built-in `core` cards that the user has not changed, to exempt them from the check for actions that
-    # cannot succeed. Some are State cards whose cure needs a Skill card that the user may not have entered yet.
+    # Unchanged cards of the built-in `core` pack are exempt from the check for actions that cannot succeed. The action
+    # that removes a State card may need the help of a Skill card that the user has not entered yet.
     unchanged_core_cards = {name for name, pack in shipped.items() if pack == "core"} - _changed_cards(scenario)
     searches: list[tuple[Severity, str, Iterable[Fault]]] = [
         ("error", "dangling number", numbers.dangling(content)),

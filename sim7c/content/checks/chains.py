@@ -33,8 +33,8 @@ def circular(content: Content) -> Iterator[Fault]:
 def _cycles(content: Content, cause: str, *, returning: bool) -> Iterator[Fault]:
     """Yield a fault for each cycle of card numbers in which every card is certain to bring the next into play.
 
-    `cause` is the text of the fault. If `returning` is true, a cycle counts only if its cards go back to their deck or
-    are otherwise able to come into play again, so that it would repeat for ever.
+    `cause` is the text of the fault. If `returning` is true, only cycles that repeat for ever are reported. The cards
+    of such a cycle can come into play again, for example because they go back to their deck.
     """
     spent = {
         effect.name
@@ -63,8 +63,8 @@ def _cycles(content: Content, cause: str, *, returning: bool) -> Iterator[Fault]
 def _find_cycle(leads: dict[str, dict[str, set[str]]]) -> list[str]:
     """Return one cycle of card numbers that cannot be escaped, or an empty list if there is none.
 
-    `leads` maps each number to its cards, and each card to the numbers that it is certain to take. Numbers at which a
-    chain can stop are deleted from it.
+    `leads[number][card_id]` holds the numbers of the cards that this card is certain to bring into play. This function
+    deletes from `leads` every number at which a chain of effects can stop.
     """
     brought_by = defaultdict(list)
     for number, cards in leads.items():
@@ -103,10 +103,10 @@ def _leads_to(content: Content, name: str, card: Card, spent: set[str]) -> set[s
 
 
 def _repeatable_links(card: Card, onward: set[str], *, spare: bool) -> set[str]:
-    """Return those card numbers in `onward` through which a chain of effects could return to this card's number.
+    """Return the numbers in `onward` that could be the next step of an endless cycle through this card.
 
-    `onward` holds the numbers of the cards that this card brings into play. A chain can return only if a card with this
-    card's number is available again by then. `spare` says whether a second card has the same number.
+    `onward` holds the numbers of the cards that this card brings into play. A cycle can repeat only if this card, or
+    another with the same number, can be taken again. `spare` says whether there is such a second card.
     """
     forced = [parse_effects(action.success) for action in card.actions.values() if action.mandatory]
     own = [effect for effects in (parse_effects(card.on_reveal), *forced) for effect in walk(effects)]

@@ -20,7 +20,7 @@ def unreachable_waypoints(content: Content, curses: Sequence[str], reached: Reac
 
 
 def cut_off(content: Content, curses: Sequence[str], reached: Reach) -> Iterator[Fault]:
-    """Yield a fault for each goal, waypoint or curse that is within reach only through terrains that are avoided."""
+    """Yield a fault if the terrains in `avoid` block every path to a goal, to a `route` terrain or to a curse's end."""
     search = cache(partial(Reach, content, curses))
     always = frozenset(number for curse in curses for number in content.curses[curse].avoid)
     for curse in curses:

@@ -73,7 +73,7 @@ def _from_exploring(content: Content, cards: Mapping[str, Card], worth: "_GainEs
     fogs: dict[str | None, set[str]] = defaultdict(set)
     for terrain in terrains:
         fogs[terrain.area].update(terrain.arrows.values())
-    # For each number of a card that is hidden under fog, the best net gain of cards from exploring to reveal it.
+    # Maps the number of each unexplored card on the map to the best net gain of cards from exploring to reveal it.
     lifting: dict[str, float] = {}
     for name, area in content.areas.items():
         explore = survey.placed(content, ("areas", name, "explore"), area.explore)
@@ -81,8 +81,8 @@ def _from_exploring(content: Content, cards: Mapping[str, Card], worth: "_GainEs
             gain = worth.of_effects(explore.success) + worth.of_exploration(name) - _drawn(explore)
             lifting |= {number: max(gain, lifting.get(number, gain)) for number in fogs[name]}
             homes = {terrain.key for terrain in terrains if terrain.area == name}
-            # Saving the game covers the map with Exploration cards again. Count one exploration for each card of this
-            # area, except for the party's own terrain, which stays in play.
+            # After a save, the party can explore every card of this area again, so count one exploration for each.
+            # Subtract one if the party must be standing on one of those cards, because its terrain stays in play.
             yield _RenewableGain(explore.keys, gain, len(fogs[name]) - (homes <= fogs[name]))
     events = {number for terrain in terrains for number in terrain.events}
     for name, card in cards.items():
@@ -209,7 +209,7 @@ class _GainEstimator:
         return self._known.get(number, 0)
 
     def _of_card(self, name: str, card: Card, depth: int) -> float:
-        """Estimate the net cards from taking a card repeatedly. A terrain or a card that is banished gives nothing."""
+        """Estimate the net cards gained each time this card is taken. Terrains and self-banishing cards count as 0."""
         if card.kind == "terrain" or is_met_once(card):
             return 0
         uses = []

@@ -8,17 +8,17 @@ from sim7c.content.language.modifiers import ANY, Modifier
 from sim7c.content.language.schema import Content
 from sim7c.content.references import Fault
 
-# When we estimate the best possible draw, we let a party use at most this many lasting effects that come from Skill
-# cards or that apply to every type of action.
+# The estimate of the best possible draw uses at most this many general lasting effects. An effect is general if it
+# applies to every type of action, or if it does not come from a numbered card.
 _MAX_GENERAL_EFFECTS = 2
 
 
 def beyond_any_draw(content: Content, usable: Collection[str]) -> Iterator[Fault]:
     """Find actions with a fixed number of cards to draw (locked actions) that can never get enough successes.
 
-    Each player count is checked. We assume the best possible draw, helped by every copy of each numbered card whose
-    lasting effect applies to that type of action, and by the two best other lasting effects. `usable` holds the IDs of
-    the cards to check.
+    Each player count is checked, assuming the best possible draw. The party is assumed to hold every numbered card that
+    helps with that specific type of action. It also gets the two best of the remaining lasting effects. `usable` holds
+    the IDs of the cards to check.
     """
     faces = _faces(content)
     effects = [(bearer, modifier) for _, bearer, modifier in survey.lasting_effects(content)]

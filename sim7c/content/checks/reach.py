@@ -114,9 +114,9 @@ class Reach:
             self._take(content.rules.paranoid)
 
     def _is_first_time(self, kind: str, subject: str) -> bool:
-        """Return whether the search meets this pair of an operation and a card or area for the first time.
+        """Return True the first time that this is called with these arguments, so that the search repeats no work.
 
-        The pair is remembered, so that the search does the same work only once.
+        `kind` is a step of the search, such as "take" or "explore". `subject` is the card or area that it applies to.
         """
         new = (kind, subject) not in self._done
         self._done.add((kind, subject))

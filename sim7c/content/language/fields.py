@@ -112,7 +112,7 @@ class StrictModel(BaseModel):
 
 
 class RouteEntries:
-    """The base class of whatever has a `route`, which mixes goals (`card.action`) with the numbers of terrains."""
+    """A base class for objects with a `route`, which is a list of goals (`card.action`) and terrain numbers."""
 
     @property
     def entries(self) -> list[str]:

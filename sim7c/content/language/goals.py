@@ -52,8 +52,8 @@ class Goal:
     # For a balance target about cards, the verdicts that no card may get: "dead" (the card is worth almost nothing) or
     # "dominant" (it is worth far more than a typical card).
     flags: tuple[str, ...] = ()
-    # For a balance target that asks for several good ways through the map, how many. A way counts if its win rate is at
-    # most `high` below that of the best one.
+    # The N of the balance target "at least N ways within 5 points of the best". A way is one plan for playing a curse.
+    # It counts toward N if its win rate is at most `high` below the best way's.
     ways: int = 0
     agent: str = ""  # The scripted player that this balance target applies to. Empty means all.
     mode: str = ""  # The game mode that this balance target applies to. Empty means every mode that is played.

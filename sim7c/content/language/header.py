@@ -42,7 +42,7 @@ class Mark(StrictModel):
 
 
 class OwnParts(StrictModel):
-    """The columns and sheets that a user keeps in their spreadsheets for themselves, and that sim7c must not read."""
+    """The spreadsheet columns and sheets that the user has told sim7c to ignore, such as private notes."""
 
     own_columns: list[Text] = Field(
         default=[],

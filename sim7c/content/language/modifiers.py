@@ -21,7 +21,7 @@ class Modifier(NamedTuple):
 
     types: tuple[str, ...] = ()
     cards: int = 0
-    # If the effect offers several separate cuts in an action's cost, joined by "and/or", the number of cards of each.
+    # The cost reductions, in cards, of an effect that offers several. `-1 card and/or -2 cards` gives (1, 2).
     reductions: tuple[int, ...] = ()
     successes: int = 0
     seven_worth: int = 0

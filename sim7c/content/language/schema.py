@@ -221,7 +221,10 @@ class Directions(StrictModel, RouteEntries):
 
 
 class _NamedStart(Named):
-    """The keys of a curse that come before its `route`. The hash of a stored scenario depends on the keys' order."""
+    """A base class of `Curse` that exists to put `start` before `route` in the order of the fields.
+
+    The order matters because the hash of a stored scenario depends on it.
+    """
 
     start: Number = Field(description="The number of the terrain where it starts.")
 

@@ -16,10 +16,12 @@ from sim7c.errors import InputError
 
 
 def with_agent_files(scenario: Scenario, agents: Collection[str]) -> Scenario:
-    """Return the scenario with the agent files that these agents name read into it, so that results can store them.
+    """Return the scenario with the agents from the user's agent files added, so that results can store them.
+
+    Each entry of `agents` is an agent's name, the path of an agent file, or several of these joined by `+`.
 
     Raises:
-        InputError: If an agent is unknown, its file cannot be read, or a part of a combination would have no effect.
+        InputError: If an agent is unknown, its file cannot be read, or adding it with `+` would have no effect.
     """
     content, provenance = scenario.content, scenario.provenance
     named = (part for text in agents for part in setup.agent_parts(content, text))

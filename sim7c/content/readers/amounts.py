@@ -16,7 +16,7 @@ from sim7c.errors import InputError
 
 
 class LocatedAmount(NamedTuple):
-    """One line of an overlay's `[amounts]` table, which sets a number in a list, and the entry that it changes."""
+    """One line of an overlay's `[amounts]` table, matched to the list entry whose number it sets."""
 
     keys: Keys  # The path of the list entry as the list is now.
     amount: int
@@ -144,8 +144,8 @@ def _nothing_moved(edited: Collection[int], recorded: _RecordedList, current: li
         return False
     if not all(index < len(current) and _is_similar(entry, current[index]) for index, entry in old.items()):
         return False
-    # Collect the effects that differ from the recorded ones at their index. If an old effect is among them, it has
-    # swapped places with a similar effect, and has not merely been given a new amount.
+    # Collect the current effects that differ from the effect recorded at the same index. If a recorded effect is among
+    # them, that effect has moved to another index, so the order has changed.
     new_effects = {str(entry) for index, entry in enumerate(current) if old.get(index) != entry}
     return not any(old[index] != current[index] and old[index] in new_effects for index in edited if index in old)
 

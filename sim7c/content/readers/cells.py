@@ -15,8 +15,8 @@ from sim7c.errors import InputError
 
 _WORDS_FOR_NONE = ("-", "–", "—", "none")
 _CARD_NUMBER_KEYS = ("number", "companion", "events", "arrows", "start", "paranoid", "avoid")
-# The patterns that separate the entries of a list in each of these columns. A comma can occur within an effect, so it
-# is never a separator here. Neither is a semicolon, in the columns whose effects may contain one.
+# For each of these columns, the pattern that separates the entries of a list. A comma is never a separator, because an
+# effect may contain one. A semicolon is a separator only in columns whose entries cannot contain one.
 _SEPARATORS = {"success": "[|\n]", "failure": "[|\n]", "on_reveal": "[|\n]", "setup": "[|\n]"}
 _SEPARATORS |= {"effects": "[|\n;]", "checks": "[|\n;]"}
 _NESTED_KEYS = ("actions", "ways")  # these hold tables of tables, which no cell can hold

@@ -16,7 +16,7 @@ from sim7c.content.readers.grids import CellAddress, CellRange, Formula, SheetGr
 class FormulaInputs:
     """The cells of one workbook that affect the game indirectly, because a formula in a game value uses them."""
 
-    # Maps each cell that a game value's formula uses, directly or indirectly, to the cell of one such formula.
+    # Each key is a cell that sim7c reads and that a game value's formula depends on. It maps to that value's cell.
     used_by: Mapping[CellAddress, CellAddress] = field(default_factory=dict)
     # The cells of all the formulas that game values depend on. An edited copy of the workbook keeps their saved
     # results.

@@ -88,8 +88,8 @@ class ReferenceResolver:
         target = operand[prefix.end() :] if prefix else operand
         sheets = self._sheets(prefix[1].replace("''", "'") if prefix[1] else prefix[2]) if prefix else []
         sheets = sheets or [self._grids[formula.cells.sheet.casefold()]]
-        # Look up a named range. One that is defined for the sheet takes priority over one that is defined for the whole
-        # workbook, but inside the definition of another named range either may be meant.
+        # Look up a named range. A name defined for the sheet normally hides the same name defined for the workbook. If
+        # this formula is itself the definition of a named range, either could be meant, so we return both.
         scopes = [names for names in sheets[0].defined_names.maps if target.casefold() in names]
         if scopes:
             in_reach = scopes if formula.offset is None else scopes[:1]

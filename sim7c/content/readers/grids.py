@@ -115,7 +115,7 @@ class SheetGrid:
         self.formulas.update(dict.fromkeys(product(range(top, bottom + 1), range(left, right + 1)), formula))
 
     def apply_merges(self, merges: Iterable[CellRange]) -> None:
-        """Record merged ranges, and repeat the text of each in the first column of every non-empty row that it spans.
+        """Record the merged ranges, and copy each range's text down its first column, skipping empty rows.
 
         A spreadsheet shows only the top left cell of a merged range, so any text in its other cells is dropped.
         """

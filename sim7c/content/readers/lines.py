@@ -13,8 +13,8 @@ from typing import Any
 from sim7c.content.paths import Keys
 
 _MAX_CHARACTERS = 200_000  # In a file with more characters than this, we do not look for line numbers.
-# To find where a multi-line TOML statement ends, we try at most this many of the following lines that look like the
-# start of a new statement.
+# A line inside a multi-line TOML value can look like the start of a new statement. When we search for the end of a
+# statement, we give up after this many such lines.
 _MAX_FALSE_STARTS = 8
 _STATEMENT = re.compile(r"""^[ \t]*(?:\[|[\w"'][^=\n]*=)""", re.MULTILINE)
 

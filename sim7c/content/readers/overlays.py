@@ -1,8 +1,10 @@
 """Checking that each change in an overlay still matches something in the files that the overlay includes.
 
-Files are merged key by key, so a change to a card or an action that has been renamed would otherwise create a new,
-almost empty one and leave the real one unchanged. The keys `was`, `expects`, `remove` and `amounts` say what an overlay
-relies on. For an overlay that was written by hand without them, we look for entries that can only be such leftovers.
+An overlay is a file of changes to other files, and is merged with them key by key. Suppose that it changes a card that
+has since been renamed. Merging would create a new, almost empty card and leave the real one unchanged.
+
+To detect this, we check the overlay's keys `was`, `expects`, `remove` and `amounts`, which name the values that it
+relies on. A hand-written overlay may lack these keys, so we also look for new entries that cannot affect a game.
 """
 
 import difflib
@@ -47,8 +49,8 @@ def _attach(source: Source, earlier: dict[str, Any]) -> Source:
     require_few_enough(earlier, source.label)
     complete = _with_defaults(earlier)
     values = complete or earlier
-    # An overlay is a file of changes to other files. Read the old values that it recorded in its `[was]` table. Below,
-    # we keep only those that it still changes.
+    # The overlay's `[was]` table records the old values that the overlay replaces. Keep only the records of values that
+    # the overlay still sets.
     recorded: dict[Keys, Any] = {paths.split(path): value for path, value in source.header.was.items()}
     recorded = {
         keys: value
@@ -57,9 +59,8 @@ def _attach(source: Source, earlier: dict[str, Any]) -> Source:
     }
     faults = []
     for keys in recorded:
-        # This file changes a value of the files that it includes. Choose which path must exist in those files for the
-        # change to make sense. For an agent's weight, the agent is enough, because an old file may set a weight that is
-        # obsolete.
+        # Choose the path that must exist in the included files for this change to be valid. For an agent's weight, only
+        # the agent must exist, because an old overlay may set a weight that is obsolete.
         needed = keys if complete and keys[0] != "agents" else paths.entry_of(keys)
         if paths.value_at(values, needed) is None:
             faults.append(_no_match(f"{source.place(keys)}: {paths.dotted(keys)}", needed, values))
@@ -131,7 +132,7 @@ def misspelt_cards(cards: Any) -> Iterator[Fault]:
 
 
 def changes_without_target(sources: Sequence[Source], content: Content) -> Iterator[Fault]:
-    """Find actions and areas that exist only because a hand-written overlay tries to change them.
+    """Find actions and areas that a hand-written overlay creates by accident when it tries to change existing ones.
 
     We report only entries that can have no effect on a game: an optional action that nothing rewards, and an area that
     has no cards. An overlay here is a user's TOML file that includes a curse and does not define one.

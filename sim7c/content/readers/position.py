@@ -73,7 +73,7 @@ def _count_or_names(value: Any) -> Any:
 def _goals(value: Any) -> Any:
     """Read a position's `done` key, which says which steps of the curse the party has already completed.
 
-    It may be a number of steps, a list of steps, or a table that gives the number of successes at each step.
+    The value is a number of steps, a list of steps, or a table that says how many times each step has been completed.
     """
     if isinstance(value, str | list) and all(isinstance(goal, str) for goal in _names(value)):
         return dict(Counter(_names(value)))

@@ -152,8 +152,7 @@ class Library:
             raise InputError(f"{label}: more than the limit of {limits.INCLUDED_FILES} files are included")
         if path.suffix.lower() in _SHEET_ENDINGS:
             source = _sheet_source(path, label, includers or (Header(format=FORMAT),))
-            # Count at most the size limit of a text file, because the rest of a larger workbook is taken to be
-            # pictures.
+            # A workbook counts for at most `FILE_BYTES` characters. We assume that any bytes beyond that are pictures.
             characters = min(path.stat().st_size, limits.FILE_BYTES)
             self._allowance.spend(label, characters=characters, values=len(source.places))
         else:
@@ -198,9 +197,9 @@ def _sheet_source(path: Path, label: str, includers: tuple[Header, ...]) -> Sour
 
 
 def _without_marks_on_sheets(header: Header, body: dict[str, Any], included: list[Source]) -> Header:
-    """Return a file's header without those entries of its `[assumed]` table that apply only to included spreadsheets.
+    """Return a file's header without the `[assumed]` entries that match values only in its included spreadsheets.
 
-    Such entries mark values as guesses, and have been passed on to those spreadsheets already.
+    `_sheet_source` has already copied those entries to the headers of the spreadsheets.
     """
     passed = {pattern for source in included if source.places for pattern in source.header.assumed}
     kept = {path: mark for path, mark in header.assumed.items() if path not in passed or _matches_any(body, path)}

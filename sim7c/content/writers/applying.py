@@ -24,7 +24,10 @@ _ADVICE = "save the edits to a .toml file, which leaves your files as they are, 
 
 
 def require_possible(scenario: Scenario, varied: Iterable[Keys]) -> None:
-    """Raise InputError if the scenario's overrides, or new values at the paths `varied`, cannot go into a copy."""
+    """Raise InputError if the scenario's overrides cannot be written into a copy of the user's files.
+
+    `varied` holds the paths of further values that will be changed later. They must be editable too.
+    """
     if not scenario.provenance.sources:
         raise InputError(f"{scenario.provenance.label}: it was not read from files, so there are none to copy")
     _require_editable(scenario, [*varied, *(change.keys for change in overridden(scenario))])

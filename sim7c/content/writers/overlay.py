@@ -84,7 +84,7 @@ def _content_of_files(scenario: Scenario) -> dict[str, Any]:
 
 
 def _split_by_player_count(edit: Change, overridden_paths: Collection[Keys]) -> list[Change]:
-    """Split an edit to a list of numbers into one edit for each entry, if the overrides named single entries."""
+    """If the overrides named single entries of a list of numbers, split the list's edit into one for each of them."""
     keys, old, new = edit
     is_list_of_numbers = isinstance(old, list) and isinstance(new, list) and {*map(type, old + new)} == {int}
     if not is_list_of_numbers or paths.is_within(keys, overridden_paths):

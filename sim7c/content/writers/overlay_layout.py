@@ -37,8 +37,8 @@ class OverlayLayout:
         elif keys[0] == "deck":
             self._values[keys] = new - (old or 0)
         elif keys[0] in GROWING_LISTS:
-            # A list of this kind in a later file is appended to the earlier one. So we write only the new entries if
-            # the edit just appends, and otherwise remove the old list and write the whole new one.
+            # When files are merged, this list is appended to the earlier files' list. If the edit only adds entries at
+            # the end, write just those. Otherwise remove the old list and write the whole new one.
             if new[: len(old)] == old:
                 self._values[keys] = new[len(old) :]
             else:

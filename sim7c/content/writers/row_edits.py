@@ -28,7 +28,7 @@ _ADVICE = "export writes a new workbook instead"
 
 @dataclass
 class _SheetEnd:
-    """Where a sheet's next new row and next new column go, and the number of each of its columns."""
+    """The layout of a sheet, for adding rows and columns: its header row, column numbers, and last row and column."""
 
     header_row: int
     columns: dict[str, int]
@@ -125,7 +125,7 @@ class _RowEditor:
                 self._put(model, end.last_row, name, value)
 
     def _row_like(self, keys: Keys, identity: Cells) -> SheetRow:
-        """Return the last row of the same kind as a new one, whose sheet the new row joins."""
+        """Return an existing row of the same kind as the row to be added. The new row will go on that row's sheet."""
         id_column = _id_column(identity)
         rows = [row for rows in self._workbook.rows.values() for row in rows if _id_column(row.cells) == id_column]
         if not rows or self._workbook.formula_inputs.formula_cells:

@@ -45,7 +45,7 @@ _EXAMPLES = {
     "checks": "steady wins 55-65% at every player count | no dead card",
     "face": "*L7",
 }
-# Maps a sheet and a column to the other sheet whose IDs that column's drop-down list offers.
+# These columns have a drop-down list of IDs. Each (sheet, column) maps to the sheet that the IDs come from.
 _ID_SHEETS = {("Cards", "area"): "Areas", ("Cards", "owner"): "Characters", ("Actions", "card"): "Cards"}
 
 

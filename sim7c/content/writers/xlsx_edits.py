@@ -56,7 +56,7 @@ def edited_xlsx_parts(
             changed[part] = root
     if must_recalculate:
         workbook = changed[reader.parser.workbook_part_name] = parse_part(archive, reader.parser.workbook_part_name)
-        # Excel recalculates a workbook when it opens it, if this ID says that an older version last calculated it.
+        # `calcId` is the version of Excel that last calculated the workbook. 0 makes Excel recalculate on opening it.
         for settings in workbook.iter("{*}calcPr"):
             settings.set("calcId", "0")
     return {part: etree.tostring(root, xml_declaration=True, encoding="UTF-8") for part, root in changed.items()}
@@ -81,7 +81,7 @@ def _clear_value(cell: Any) -> None:
 
 
 def _add_row(root: Any, rows: Mapping[int, Any], number: int) -> Any:
-    """Add an empty row to a sheet, after the nearest of its `rows` above."""
+    """Add an empty row with this number to a sheet, and return it. `rows` holds the existing rows by number."""
     above = rows[max(other for other in rows if other < number)]
     above.addnext(row := _add_child(root, "row"))
     row.set("r", str(number))
