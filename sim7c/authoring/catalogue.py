@@ -144,7 +144,7 @@ def _goals(scenario: Scenario) -> _Records:
 
 
 def _ways(scenario: Scenario) -> _Records:
-    """Return a row for the way through the map that each curse prescribes, if any, and for each of its named `ways`."""
+    """Return a row for each curse's own `route` and `avoid` lists, if it has any, and for each entry of its `ways`."""
     return [
         {"curse": curse, "way": "".join(map(str, keys[3:])), "route": directions.route, "avoid": directions.avoid}
         for curse in scenario.curses

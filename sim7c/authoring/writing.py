@@ -114,7 +114,7 @@ def export(
         out: A folder, which gets the sheets and a TOML file for everything else. If the name ends in .xlsx, the whole
             scenario goes into that one workbook instead.
         sheets: The format of the sheets in a folder: `csv` or `xlsx`.
-        own: Whether to include built-in content by its name, instead of copying it.
+        own: Whether to write only the scenario's own content, and refer to built-in content by name.
         overrides: Changes to make to the content first, each written as `PATH=VALUE`.
         curses: The IDs of the curses to play, instead of those that the file defines.
         force: Whether to replace existing files.

@@ -16,8 +16,8 @@ OUTPUT_CLOSED = CHECK_FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 
-# The garbage collector runs once for every 100,000 new objects. At the usual ratio of 10 between its generations, old
-# garbage would then pile up to a gigabyte before it is collected.
+# Run the garbage collector once for every 100,000 new objects. The other two thresholds are lower than the usual 10,
+# because up to a gigabyte of old garbage would otherwise pile up between full collections.
 COLLECTION_THRESHOLDS = 100_000, 2, 1
 
 

@@ -1,8 +1,8 @@
 """Declaring a command as plain data, and turning that declaration into a function that typer can run.
 
-Every option may be given more than once. An option whose `kind` is a list keeps every value. An option that takes a
-list in one text adds up, so that `--mode normal --mode easy` means `--mode normal,easy`. For any other option the last
-value is used, with a note if that drops a different one.
+Every option may be given more than once. An option whose `kind` is a list keeps every value. An option that has a
+`separator` joins its values, so that `--mode normal --mode easy` means `--mode normal,easy`. Any other option uses its
+last value, and prints a note if an earlier value was different.
 """
 
 import inspect
@@ -53,7 +53,7 @@ class Option:
         help: What `--help` says about it.
         kind: The type of its value, such as `int` or `list[str]`.
         default: Its value if it is not given. None leaves the default to the Python call.
-        separator: If its value is a list in one text, what separates the entries.
+        separator: The text between the entries, if one value can hold a list, as in `--mode normal,easy`.
         bounds: The lowest and the highest number that it accepts, if the Python call does not check that.
     """
 
@@ -65,7 +65,10 @@ class Option:
     bounds: tuple[int, int] | tuple[None, None] = (None, None)
 
     def for_typer(self) -> tuple[Any, Any]:
-        """Return the annotation and the default by which typer recognises this option, and keeps all of its values."""
+        """Return the annotation and the default that declare this option to typer.
+
+        An option with a value is declared as a list, so that typer keeps every value if the option is repeated.
+        """
         *flags, metavar = self.usage.split()
         if not flags:
             return bool, typer.Option(self.default, self.usage, help=self.help)

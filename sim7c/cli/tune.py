@@ -61,9 +61,10 @@ def tune(json: bool, **given: Any) -> None:
 
 @contextmanager
 def _stopping_on_ctrl_c(keywords: dict[str, Any]) -> Iterator[threading.Event]:
-    """Yield an event that the first Ctrl-C during the search sets. Any other Ctrl-C ends the command as usual.
+    """Yield an event that is set when the user first presses Ctrl-C during the search.
 
-    This adds a `progress` function to `keywords`, which shows the progress bar and notices when the search has begun.
+    A second Ctrl-C, or one before the search begins, ends the command as usual. A `progress` callback is added to
+    `keywords`. The callback shows the progress bar and detects the start of the search.
     """
     from sim7c.progress_bar import progress_bar
 

@@ -16,8 +16,8 @@ class TableCards:
     Attributes:
         deck: The cards in the deck. Unless `certain` is true, the numbers are averages over the possible decks.
         pile: The cards in the discard pile, in the same way.
-        held: The cards in hands and items. Those that were only counted are averages, and if they were not even
-            counted they are part of `pile`.
+        held: The cards in hands and items. If the players gave only their number, the figures are averages. If the
+            players did not give even that, the held cards are included in `pile` instead.
         certain: Whether the players can know exactly which cards are in the deck.
         cursed: Whether the moves drew a Curse card from the discard pile, and no revival has followed.
         danger: What such a card would mean now: `death`, `spending card 777` or `spending a revival`.
@@ -35,7 +35,7 @@ class TableCards:
         """Describe the cards of a position."""
         known, knowledge, cards = position.certain, position.knowledge, position.decks.cards
         deck: dict[Face, float] = dict(known.deck) if known else position.decks.average_deck()
-        # The held cards that were only counted are as likely to be any Skill card as any other.
+        # If the players only counted their held cards, assume that every Skill card is equally likely to be held.
         share = 0 if position.assumes_full_hands else position.held_unseen / max(cards.total() - cards[CURSE], 1)
         unseen = {face: copies * share if share and not face.curse else 0 for face, copies in cards.items()}
         pile = {face: copies - deck.get(face, 0) - unseen[face] for face, copies in cards.items()}

@@ -100,7 +100,8 @@ def hunt_odds(
 
     Args:
         action: The hunt's action, such as `"2+/2"` or `"locked 2/2"`.
-        tiers: The cards that the food recovers in all, for each least number of successes, such as `{2: 6, 4: 9}`.
+        tiers: The total number of cards that the food recovers at each level of success. `{2: 6, 4: 9}` means 6 cards
+            for at least 2 successes, and 9 cards for at least 4.
         walk: The number of cards that each action on the way to the hunting ground draws, such as `[2, 2, 3]`.
         **options: Where the cards are, what items and skills give, and the cost of death, as for `draw_odds`.
 

@@ -150,8 +150,8 @@ def route(
     file, discard_to = read_table(options["table"]), None
     if options["held_count"] or (file.held_count and options["held_count"] is None):
         raise InputError("held-count: a route needs the faces of the held cards (give them with --held)")
-    # Unless the Curse cards in the pile were counted, each simulated game makes its own unseen discards, so no sample
-    # of possible decks is needed.
+    # If the players did not count the Curse cards in the pile, each simulated game can discard its own random cards
+    # until `left` remain. We then need no sample of possible decks.
     if options["pile_curses"] is None and file.pile_curses is None:
         discard_to = file.left if options["left"] is None else whole_number("left", options["left"], 0, limits.DECK)
         options["left"] = options["held_count"] = None
@@ -166,7 +166,7 @@ def route(
         counts = arguments.player_counts(file.players if options["players"] is None else options["players"])
         modes = arguments.names("mode", file.mode if options["mode"] is None else options["mode"])
         positions = [
-            # The simulation keeps no card in a hand or an item.
+            # The simulated players never keep a drawn card, so do not assume that they hold any unknown cards.
             replace(start, held_unseen=0, assumes_full_hands=False)
             for start in positions_at_table(loaded, options, file, counts, modes)
         ]

@@ -37,7 +37,11 @@ class PlayableRoute:
         return Span(partial(_play_block, Lanes(self.trip, seed=seed)), first, count, grain=LANES)
 
     def survival(self, tally: Tally) -> Estimate:
-        """Return the share of games that survived. Its interval is no narrower than a sample of decks allows."""
+        """Return the share of games in which the party survived, with its confidence interval.
+
+        If the deck is uncertain, the games reuse `SAMPLES` sampled decks, so the interval counts at most that many
+        games.
+        """
         if self.position.certain or tally.games <= SAMPLES:
             return tally.win_rate
         value = tally.win_rate.value
@@ -53,8 +57,8 @@ class PlayableRoute:
 def plan(steps: Sequence[RouteStep], position: DeckState, *, left: int | None) -> Trip:
     """Convert the steps of a user's list of actions into the actions that the SIMD simulator plays.
 
-    The first action discards cards unseen. It leaves `left` cards in the deck or, if that is None, makes the mode's
-    discards at the start of a game. A position that has a discard pile is past those.
+    An extra action is put first, which discards unseen cards until `left` cards remain in the deck. If `left` is None,
+    that action makes the mode's starting discards instead, unless the position already has a discard pile.
     """
     mode, deck_size = position.mode, position.decks.deck_size
     if left is not None and left > deck_size:

@@ -1,4 +1,4 @@
-"""What the questions about a real game share: the options that say where the cards are, and their results' base."""
+"""The options and the result base classes that all the questions about a real game share."""
 
 import os
 from abc import abstractmethod
@@ -75,7 +75,8 @@ def positions_at_table(
 ) -> list[DeckState]:
     """Return the deck and the discard pile for each different combination of player count and mode.
 
-    `file` is what the option `table` holds. If that names a file which alone causes an error, the error names the file.
+    `file` is the parsed content of the option `table`. If the table file causes an error even without the other
+    options, the error message starts with the file's name.
     """
     for name, value in options.items():
         if name in _LARGEST and value is not None:
@@ -139,7 +140,10 @@ class TableResult(Result):
         return self._sources
 
     def _page(self) -> Document:
-        """Return the document with a warning at its top if a mode is invented. No invented card affects the answer."""
+        """Return the result's document, with a warning at its top if a game mode is invented.
+
+        Invented cards need no warning, because they do not affect the answer.
+        """
         invented = tuple(dict.fromkeys(start.mode.name for start in self._positions if start.mode.stand_in))
         assumed = max(len(start.assumed) for start in self._positions)
         return replace(self._document(), stand_ins=StandIns(modes=invented, assumed_values=assumed))

@@ -64,7 +64,7 @@ def assumptions(position: DeckState) -> list[str]:
 
 
 def way_to_draw(choice: DrawOption) -> str:
-    """Return how a draw is made smaller, as `trade 2` or `reduction -3`. An ordinary draw is `plain`."""
+    """Return a label for how a draw is made smaller, such as `trade 2` or `reduction -3`, or `plain` if it is not."""
     if choice.trade:
         return f"trade {choice.trade}"
     return f"reduction -{choice.reduction}" if choice.reduction else "plain"
@@ -144,7 +144,10 @@ def _chances(choice: DrawOption | HuntDraw, danger: str) -> str:
 
 
 def _warning(best: DrawOption | HuntDraw, safest: DrawOption | HuntDraw, danger: str) -> str:
-    """Return sentences that name the safest draw if the advised one has a risk. They start with a space."""
+    """Return text that recommends the safest draw, or "" if the advised draw (`best`) has no risk of death.
+
+    The text starts with a space, so that it can be appended to a sentence.
+    """
     if not best.death:
         return ""
     if best.death == safest.death:

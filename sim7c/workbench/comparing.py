@@ -78,7 +78,7 @@ def _ranking(curses: Sequence[ComparedCurse], mode: str) -> str:
 
 
 def _disagreements(curses: Sequence[ComparedCurse], mode: str) -> Iterator[str]:
-    """Yield advice for each pair of curses that win rate and margin (room for higher costs) rank differently."""
+    """Yield advice for each pair of curses in which the one that is won more often has the smaller margin."""
     for curse, other in permutations(curses, 2):
         wins_more = curse.rates[mode]["win_rate"] > other.rates[mode]["win_rate"]
         if wins_more and curse.margin and other.margin and is_clearly_higher(other.margin, curse.margin, "margin"):

@@ -34,7 +34,7 @@ class Folders:
     all_uploads: Path
 
     def scenario_files(self, uploads: str) -> list[str]:
-        """Return the paths of possible scenario files: those in the subfolder `uploads`, then the working folder's."""
+        """Return the paths of possible scenario files, first from a tab's `uploads`, then from the working folder."""
         local_files = [str(path.relative_to(self.working)) for path in _files_in(self.working)]
         return [*map(str, _files_in(self.all_uploads / uploads)), *local_files]
 

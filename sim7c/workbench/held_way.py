@@ -38,9 +38,10 @@ class HeldWay:
         self._asked: JobSpec | None = None
 
     def provisional_specs(self, questions: "Questions", edits: DraftEdits, *, rough: bool = False) -> list[JobSpec]:
-        """Return the jobs that play the edits with the party's earlier goals and path, or none if that is no faster.
+        """Return the specifications of jobs that play the edited curse with the party's earlier goals and path.
 
-        With `rough`, they begin with a very short job that gives only a win rate and a survival curve.
+        The list is empty if such jobs would give no result sooner than the full run. With `rough`, the list begins with
+        a very short job that gives only a win rate and a survival curve.
         """
         if self._asked and (found := self._jobs.cached(self._asked)) and found.succeeded:
             self._latest = found
@@ -63,7 +64,10 @@ class HeldWay:
 
 
 def describe_change(before: ChosenWay, after: ChosenWay) -> str:
-    """Return a sentence on how a party's way over the map has changed, or "" if it has not or the party has."""
+    """Return a sentence on how a party's way over the map has changed.
+
+    The result is "" if the way is the same, or if `before` and `after` belong to different parties.
+    """
     if before.party != after.party or before.routes == after.routes:
         return ""
     added = [terrain for terrain in after.terrains if terrain not in before.terrains]
@@ -76,7 +80,7 @@ def describe_change(before: ChosenWay, after: ChosenWay) -> str:
 def wins_more_on_earlier_way(now: CellFigures, before: CellFigures, comparison: Row) -> bool:
     """Return whether an edited curse is clearly won more often with the party's old goals and path than its new ones.
 
-    That can happen because the new way was chosen from other games, which one standard party played.
+    The new way can be worse because it is chosen from trial games with a standard party, not with the user's party.
 
     Args:
         now: The run of the edited curse.
@@ -89,10 +93,10 @@ def wins_more_on_earlier_way(now: CellFigures, before: CellFigures, comparison: 
 
 
 def wins_more_than_compared(now: CellFigures, comparison: Row) -> bool:
-    """Return whether a run of an edited curse (`now`) is clearly won more often than its comparison says.
+    """Return whether a run of the edited curse (`now`) has a clearly higher win rate than `sim7c.compare` reported.
 
-    `comparison` is the row of `sim7c.compare`. Its party tries only a few other ways over the map after the edits,
-    while the party of a run searches afresh and may find a better one.
+    `comparison` is the row from `sim7c.compare`, which tries only a few other ways over the map after the edits. A run
+    searches for its way from scratch, so it may find a better one.
     """
     compared = comparison.get("win_rate_after")
     return compared is not None and bool(now.rate["win_rate"] - compared > now.rate["high"] - now.rate["low"])

@@ -11,14 +11,17 @@ _GAMES_FOR_A_FIRST_LOOK, _CARDS_FOR_A_FIRST_LOOK = 100, 3
 
 
 class _HasRowsError(Exception):
-    """Raised to stop the quick trial run once each card has a row. Unlike cancelling, it leaves no checkpoint."""
+    """Raised to stop the quick first call of `sim7c.prices` as soon as each card has a rough result.
+
+    Cancelling the call would also stop it, but would leave a checkpoint behind.
+    """
 
 
 def price_cards(scenario: sim7c.Scenario, options: dict[str, Any], job: Job) -> sim7c.PricesResult:
     """Call `sim7c.prices` with these options, and keep the rows so far in the job's `data`.
 
-    The study plays the unedited game for some seconds before it has any row. So we first ask it for rough rows of a few
-    Skill cards, from far fewer games. Its own rows replace them later.
+    The full study takes some seconds to produce its first row. To show something sooner, we first price a few Skill
+    cards from far fewer games. The full study's rows replace those rough rows later.
     """
     first, rough = _first_skill_cards(scenario), dict[str, Any]()
 

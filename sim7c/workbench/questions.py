@@ -19,8 +19,8 @@ _FLAGS = {"overrides": "set", "reductions": "reduction", "tiers": "tier", "steps
 CHOOSING_THE_WAY = "finding the party's best way over the map"
 _MAX_GAMES_FOR_PRICES = 4000
 _GAMES_FOR_A_FIRST_CURVE, _SECONDS_TO_DRAW = 128, 0.08
-# The limits on the games per handicap level when `explain` or the report searches for the handicap that gives a 50% win
-# rate. Within these limits, they play a quarter of the requested games.
+# `explain` and the report try several handicap levels to find the one that gives a 50% win rate. At each level they
+# play a quarter of the requested games, clamped to these limits.
 _MIN_GAMES_FOR_MARGIN, _MAX_GAMES_FOR_MARGIN = 100, 2500
 
 
@@ -88,8 +88,8 @@ class Questions:
     def first_curve(self, earlier: Job, edits: DraftEdits) -> JobSpec:
         """Return a job specification that gives a rough survival curve for the edited curse as soon as possible.
 
-        It plays the first few games of `cell_on_way_of`. It then idles for a moment, so that the jobs behind it in its
-        queue leave the processor to the browser while that draws the curve.
+        The job plays the first few games of `cell_on_way_of`. It then pauses briefly to hold back the rest of its
+        queue, so that the browser has the processor to itself while drawing the curve.
         """
         options, run = self._options(edits, games=_GAMES_FOR_A_FIRST_CURVE), earlier.result
 
@@ -108,9 +108,9 @@ class Questions:
         return replace(self._spec("Win-rate grid", "run", self._options(edits, **self._cells)), to_display=grid_figures)
 
     def margin(self, edits: DraftEdits) -> JobSpec:
-        """Return a job specification that finds the difficulty margin that `causes` gives too, but sooner.
+        """Return a job specification that finds how much more actions could cost before half of the games are lost.
 
-        The margin says how much more actions could cost before half of the games are lost.
+        The job from `causes` reports the same margin, but takes longer.
         """
         return self._spec("Margin", "margin", self._options(edits, games=margin_games(self.party)))
 
@@ -141,7 +141,8 @@ class Questions:
     def prices(self, edits: DraftEdits, *, built_in: bool = False, pairs: bool = False) -> JobSpec:
         """Return a job specification that measures what the user's cards, or all cards, are worth, with `sim7c.prices`.
 
-        With the usual number of games, the study decides how many each card needs, which is much quicker.
+        If the user has kept the default number of games, the study chooses the number for each card, which is much
+        quicker.
         """
         games = None if self.party.games == PartySettings().games else min(self.party.games // 2, _MAX_GAMES_FOR_PRICES)
         options = self._options(edits, games=games, built_in=built_in or None, pairs=pairs or None)
@@ -172,8 +173,9 @@ class Questions:
     def report(self, edits: DraftEdits) -> JobSpec:
         """Return a job specification that produces the full HTML report, as bytes.
 
-        A report explains its first player count, in normal mode if it has that mode. So the selected count comes first,
-        and the other chosen modes are included only beside normal mode.
+        The report must explain the selected player count and mode in detail. A report does that for its first player
+        count, so the selected count is put first. A report also prefers normal mode, so if another mode is selected,
+        only that mode is included.
         """
         party = self.party
         counts = ",".join(map(str, dict.fromkeys([party.players, *party.counts])))

@@ -57,7 +57,7 @@ class Draft(BaseModel):
     """The unsaved edits to one scenario, with their undo history and the versions that the user has named."""
 
     edits: DraftEdits = ()
-    baseline: DraftEdits = ()  # The version that the edits are compared with. With no edits, that is the files.
+    baseline: DraftEdits = ()  # The version to compare the edits with. If empty, it is the unedited scenario.
     versions: dict[str, DraftEdits] = {}
     earlier: list[DraftEdits] = []
     undone: list[DraftEdits] = []
@@ -136,7 +136,7 @@ class TrackedCards(BaseModel):
 
 
 class TrackedGame(BaseModel):
-    """A real game that the Table view is tracking, and the numbers of the questions about it."""
+    """A real game that the Table view is tracking, and the values that the user has entered to ask for its odds."""
 
     players: int = 1
     mode: str = "normal"

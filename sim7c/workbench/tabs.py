@@ -58,7 +58,7 @@ class Tabs:
         own = [saved for name in (tab, previous) for saved in saved_tabs if saved.owner.tab == name]
         origins = own or [saved for saved in self._closed() if saved.owner.device == device]
         state = origins[0].state if origins else TabState()
-        if not own:  # There is only one real game, so the newest record of it counts, even if its tab is still open.
+        if not own:  # A new tab continues this device's latest real game, even one from a tab that is still open.
             tables = (saved.state.table for saved in saved_tabs if saved.owner.device == device)
             state.table = next((table for table in tables if table != TrackedGame()), state.table)
         if self._launch and not (origins and origins[0].owner.launch == self._launch):

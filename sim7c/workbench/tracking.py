@@ -94,9 +94,10 @@ def typed_cards(table: TrackedGame, pile: str, held: str, extra: str) -> Tracked
 
 
 def counted_only(table: TrackedGame, **counts: int | None) -> TrackedCards:
-    """Return the record of a real game in which cards are only counted, after changing some of its counts.
+    """Return a copy of a real game's card record with some of its counts changed, for players who only count cards.
 
-    The counts are `left`, `held_count` and `pile_curses`. Each is kept within the range that those before it allow.
+    The counts are `left`, `held_count` and `pile_curses`. They are clamped in that order, so that each is possible
+    given the earlier ones.
     """
     cards = table.cards.model_copy(update=counts)
     in_play = all_cards(table, TrackedCards(extra=cards.extra, removed=cards.removed))
@@ -116,7 +117,7 @@ def just_drawn(cards: TrackedCards) -> list[str]:
 
 
 def corrections(table: TrackedGame, face: str) -> dict[str, str]:
-    """Return the possible corrections to a real game's record, which says that a card just drawn is not in the deck.
+    """Return the possible corrections when the players draw a card that, by the game's record, is not in the deck.
 
     Each key holds the moves that make one correction, and its value is the label to show.
     """

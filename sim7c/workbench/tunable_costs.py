@@ -20,7 +20,10 @@ class TunableCost(NamedTuple):
     is_goal: bool
 
     def path_for(self, path: str, players: int | None) -> str:
-        """Given this cost's dotted path, return the path of its number for one player count, or for all if None."""
+        """Extend this cost's dotted path to select its value for one player count.
+
+        The path is returned unchanged if `players` is None, or if the cost has a single value for all counts.
+        """
         return f"{path}.{players}" if players and isinstance(self.cards, list) and len(self.cards) > 1 else path
 
 

@@ -42,7 +42,7 @@ class GridSheets:
             listed = sim7c.catalogue(opened.scenario, topics="values,map", overrides=overrides_of(edits)).rows
         except sim7c.InputError:  # The view's other jobs fail too, and show the error.
             listed, edits = sim7c.catalogue(opened.scenario, topics="values,map").rows, ()
-        # Cards and areas that are not saved yet come first, with those of the user's files.
+        # Put unsaved cards and areas at the top, next to those from the user's files.
         saved = {*opened.scenario.content.cards, *opened.scenario.content.areas}
         values = sorted(listed["values"], key=lambda row: row["id"] in saved or row["kind"] in _NEVER_ADDED)
         sites = {card: site_term(row["site"]) for row in listed["map"] for card in row["cards"]}

@@ -160,7 +160,10 @@ class TabWorkspace:
             await self._commit(with_edits(self.draft.edits, [cost_edit(self.edited.scenario, path, step)]))
 
     async def discard(self, path: str) -> None:
-        """Remove the edits at or below a dotted path, as one undoable step. Raises InputError if others need them."""
+        """Remove the edits at or below a dotted path, as one undoable step.
+
+        Raises InputError if the remaining edits depend on the removed ones.
+        """
         async with self._lock:
             kept = tuple(edit for edit in self.draft.edits if not f"{edit.path}.".startswith(f"{path}."))
             if self.edited.edits == self.draft.edits:
@@ -194,10 +197,10 @@ class TabWorkspace:
         await self.open(str(written.path))
 
     async def save_in_place(self) -> Path:
-        """Write the edits into the open workbook, and return the path at which its last version is kept.
+        """Write the edits into the open workbook, and return the path of a backup of the workbook as it was before.
 
-        The versions that the user has named are edits to the old file, so they are kept with that copy of it. Raises
-        InputError if nothing was saved.
+        The user's named versions move to the backup, because they are edits to the old file. Raises InputError if
+        nothing was saved.
         """
         async with self._lock:
             assert self.opened

@@ -113,9 +113,11 @@ def _mark(event: Entry) -> str:
 
 
 def things_at(design: CurseDesign, number: str, own_cards: Collection[str], estimates: Estimates) -> list[Entry]:
-    """Return a row for each card at one place, for each of the user's cards that those give, and for its fog.
+    """Return the rows that list what lies at one place on the map.
 
-    Each row has the `card` ID, a `label`, and the `actions` with their costs and estimates.
+    There is a row for each card at the place, and for each of the user's cards that their `take` effects bring into
+    play. The place's fog has a row too. Each row has the `card` ID, a `label`, and the `actions` with their costs and
+    estimates.
     """
 
     def action_row(name: str, action: Entry, *keys: str) -> Entry:

@@ -217,7 +217,10 @@ def read_card(typed: dict[str, Any], actions: list[dict[str, Any]], original: En
 
 
 def faults_in(message: str, card_id: str) -> dict[tuple[str, ...], str]:
-    """Group the lines of a validation error by the field of this card that each names. Other lines get an empty key."""
+    """Split a validation error into a message for each faulty field of this card, keyed by the field's path.
+
+    A line that is not about a field of this card goes under the empty tuple.
+    """
     faults: dict[tuple[str, ...], str] = {}
     own = re.compile(rf'.*(?:^|: ){re.escape(dotted("cards", card_id))}((?:\.(?:"[^"]*"|[\w -]+))*): (.*)')
     for line in message.splitlines():

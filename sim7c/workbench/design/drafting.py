@@ -22,7 +22,8 @@ def edits_after(edits: DraftEdits, in_files: CurseDesign, before: CurseDesign, a
     """Return all the unsaved edits that are needed once an editor has changed the content from `before` to `after`.
 
     Args:
-        edits: The present edits, which turn the files' content into `before`. Those of unchanged entries are kept.
+        edits: The present edits, which turn the files' content into `before`. An edit is kept if `after` does
+            not change its card, area or curse.
         in_files: The content of the scenario's files.
         before: The content with the present edits.
         after: The content that is wanted.
@@ -36,7 +37,7 @@ def edits_after(edits: DraftEdits, in_files: CurseDesign, before: CurseDesign, a
             replaced = [edit for edit in edits if f"{edit.path}.".startswith(prefixes)]
             whole = any(map(enters_an_entry, replaced))
             made = _edits_of((section, name), in_files.content[section].get(name), new.get(name), whole=whole)
-            # An entry keeps its place among the edits, because the order of the cards decides how decks are shuffled.
+            # Put the new edits where the replaced ones were, because the order of the cards affects the shuffles.
             place = edits.index(replaced[0]) if replaced else len(edits)
             edits = (*edits[:place], *made, *(edit for edit in edits[place:] if edit not in replaced))
     return edits
@@ -67,7 +68,7 @@ def _edits_of(keys: Keys, original: Entry | None, entry: Entry | None, *, whole:
         return [removal] if original else []
     old, new = dict(_values(original or {})), dict(_values(with_defaults(entry) if section == "cards" else entry))
     changed = {inner: value for inner, value in new.items() if old.get(inner) != value}
-    # An override of a single value can neither unset it, nor add, remove or reorder actions.
+    # Overrides of single values cannot unset a value, and cannot add, remove or reorder actions.
     same_actions = list((original or {}).get("actions", ())) == list(entry.get("actions", ()))
     if whole or not original or not same_actions or None in changed.values() or ("stand_in",) in changed:
         what = entry.get("kind", "area") if section == "areas" or entry["kind"] in ("terrain", "obstacle") else "card"

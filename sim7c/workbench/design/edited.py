@@ -67,7 +67,7 @@ class EditedScenario:
         return self.of(self.in_files, edits), design.places, outcome
 
     def differs_only_in_amounts(self, edits: DraftEdits = ()) -> bool:
-        """Return whether only costs and needed successes differ from the files' scenario with these other edits."""
+        """Return whether this scenario's edits differ from `edits` only in actions' costs and needed successes."""
         return all(edit.is_amount for edit in {*self.edits} ^ {*edits})
 
     @cached_property
@@ -114,7 +114,10 @@ class EditedScenario:
 
     @cached_property
     def outline(self) -> object:
-        """A value that changes with the map, which cards and actions exist, the start, `route` or `avoid`."""
+        """A value for detecting changes to the scenario's structure.
+
+        It covers the map, which cards and actions exist, and each curse's `start`, `route` and `avoid`.
+        """
         content = self.scenario.content
         cards = {name: (card.key, card.arrows, card.events, *card.actions) for name, card in content.cards.items()}
         return cards, [(curse.start, curse.route, curse.avoid) for curse in content.curses.values()]

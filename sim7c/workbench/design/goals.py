@@ -1,7 +1,7 @@
 """Adding, ordering and removing the goals of a curse, which are the actions that a party must complete to lift it.
 
-Each goal that the editor adds raises the counter `goals` once. The curse is lifted when the counter reaches the number
-of such goals. If the curse has an ending of its own, that ending requires them instead.
+Each goal that the editor adds raises the counter `goals` by 1. The curse is lifted when the counter reaches the number
+of such goals. If the designer has already written an action that lifts the curse, the goals unlock that action instead.
 """
 
 import re
@@ -16,7 +16,7 @@ _THRESHOLD = re.compile(r"\bgoals >= [0-9]+")
 
 
 def goals_of(design: CurseDesign) -> list[str]:
-    """Return the goals in order, each as `card.action`. If `route` lists none, they are the curse's endings."""
+    """Return the goals that the curse's `route` lists, or else the actions that lift the curse, as `card.action`."""
     return [entry for entry in design.curse["route"] if "." in entry] or list(_endings(design))
 
 
@@ -41,7 +41,8 @@ def add_goal(design: CurseDesign, number: str) -> None:
     actions = card.setdefault("actions", {})
     actions[action_id := free_id("goal", actions)] = action
     place = next((index for index, entry in enumerate(route) if entry in own_endings), len(route))
-    # Several endings are alternatives, which `route` cannot list. The simulated players then work out the goals.
+    # If several actions lift the curse, the party needs only one of them, which `route` cannot express. In that case,
+    # do not start a `route`: the simulated players work out the goals themselves.
     if route is design.curse["route"] or len(own_endings) < 2:
         design.curse["route"] = [*route[:place], f"{card_id}.{action_id}", *route[place:]]
     design.curse["avoid"] = [avoided for avoided in design.curse["avoid"] if avoided != number]
@@ -72,14 +73,18 @@ def rename_actions(design: CurseDesign, card_id: str, new_ids: Mapping[str, str]
 
 
 def tidy(design: CurseDesign) -> None:
-    """Drop deleted goals and terrains from every `route` and `avoid`, and make the curse need the goals left."""
+    """Update the curse after goals or terrains have been added or deleted.
+
+    Deleted ones are dropped from every `route` and `avoid` list. The number of goals that is needed to lift the curse
+    is set to the number that now exist.
+    """
     actions = _actions(design)
     known = {*actions, *(number_of(card) for card in design.cards.values() if card["kind"] == "terrain")}
     for way in _ways(design):
         for key in ("route", "avoid"):
             way[key] = [entry for entry in way[key] if entry in known]
     counted = [action for action in actions.values() if _COUNT in action.get("success", ())]
-    if all(action.get("once") for action in counted):  # Otherwise the counter is one of the designer's own.
+    if all(action.get("once") for action in counted):  # If not, the designer uses `goals` for another purpose.
         for ending in _endings(design).values():
             for key in {"success", "requires"}.intersection(ending):
                 phrases = (_THRESHOLD.sub(f"goals >= {len(counted)}", phrase) for phrase in ending[key])

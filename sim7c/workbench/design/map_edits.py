@@ -20,7 +20,7 @@ from sim7c.workbench.design.pieces import starting_entry
 
 
 def arrows_of(design: CurseDesign, number: str) -> dict[str, str]:
-    """Return the arrows of a place on the map. Cards of one number share them, so any of those may hold them."""
+    """Return the arrows of a place on the map, taken from the first card with this number that has any."""
     return dict(next(filter(None, (design.cards[card_id].get("arrows") for card_id in design.numbered(number))), {}))
 
 

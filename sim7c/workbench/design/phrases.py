@@ -18,7 +18,7 @@ class Form(NamedTuple):
     Attributes:
         pattern: The phrase. Its slots are N (a number), CARD (a card number), NAME (a word) and TYPES (action types).
         meaning: What it does, with the same slots. `(s)` becomes a plural ending unless N is 1.
-        example: The phrase that the list offers. It may keep CARD, and may have CURSE for the curse's ID.
+        example: The phrase offered in the editor. CARD stands for a card number and CURSE for the curse's ID.
     """
 
     pattern: str

@@ -23,9 +23,10 @@ def starting_entry(name: str) -> Entry:
 
 
 def offered(design: CurseDesign) -> dict[str, Entry]:
-    """Return the ready-made groups of cards, such as a hunting ground, that can be added to this map, by name.
+    """Return the pieces (ready-made groups of cards) that can be added to this map, keyed by name.
 
-    If two have the same name, the first that suits the scenario is returned.
+    A piece is offered only if the scenario has all the card numbers that the piece uses. If several such pieces share a
+    name, the first is offered.
     """
     numbers, found = design.names_by_number(), dict[str, Entry]()
     for piece in _data()["pieces"]:
@@ -35,9 +36,10 @@ def offered(design: CurseDesign) -> dict[str, Entry]:
 
 
 def add_piece(design: CurseDesign, name: str, number: str) -> None:
-    """Add a ready-made group of cards, such as a hunting ground, and give them card numbers that are not in use.
+    """Add the cards of the piece called `name`, such as a hunting ground, and give them unused card numbers.
 
-    Its first card is laid with the terrain that has this number, unless the piece is taken at the start of the game.
+    The piece's first card is laid with the terrain numbered `number`. If the piece is marked `at_start`, the party
+    takes that card during set-up instead.
     """
     piece, free = offered(design)[name], design.free_numbers(FIRST_OTHER_NUMBER)
     first, text = next(free), json.dumps(piece["cards"])

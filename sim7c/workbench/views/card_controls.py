@@ -49,7 +49,10 @@ class FieldGroup:
             self.controls[field.key].visible = kind in field.kinds
 
     def show_faults(self, faults: Faults, *keys: str) -> None:
-        """Show each error message at its field, and remove it from `faults`. `keys` is these fields' path in a card."""
+        """Show each error message at its field, and remove the message from `faults`.
+
+        `keys` is the path from the card to this group of fields. It is empty for the card's own fields.
+        """
         for field in self._fields:
             control, path = self.controls[field.key], (*keys, field.key)
             if field.control == "flag" or not control.visible:
@@ -106,7 +109,10 @@ class PhraseList(ui.element):
         return [field.value for field in self._inputs]
 
     def show_faults(self, faults: Faults) -> None:
-        """Show each error at its line. Its key is the line's position from 1, or is empty for the whole list."""
+        """Show each error beside the phrase that it is about.
+
+        A key of `faults` holds the phrase's position, counted from 1. An empty key marks an error about the whole list.
+        """
         filled = [field for field in self._inputs if field.value.strip()]
         for position, field in enumerate(filled, 1):
             _show_fault(field, faults.get((str(position),)) or (faults.get((), "") if field is filled[-1] else ""))

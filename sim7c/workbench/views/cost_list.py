@@ -13,7 +13,7 @@ from sim7c.workbench.widgets import Fragment, select
 class CostList(Component):
     """A checkbox for each of the user's own costs, and a list from which built-in costs can be added.
 
-    If none of the costs is the user's own, those of the curse's goals take their place.
+    If the user has no costs of their own, the checkboxes are for the costs of the curse's goals instead.
     """
 
     def __init__(self, context: ViewContext) -> None:

@@ -81,20 +81,20 @@ class EditResults(Component):
             self._lacks.show("curse_lacks", reviewed.data or [])
 
     def _play(self, edited: EditedScenario, review: JobSpec) -> Job:
-        """Schedule the games and the search for mistakes (`review`), show the results so far, and return that job."""
+        """Schedule the games and `review` (a search for mistakes), show any results, and return the review job."""
         questions, draft = self.questions, self.workspace.draft
         edits, baseline = draft.edits, draft.baseline
         self._notice_change(edited)
         comparable = bool(baseline) or not is_unfinished(self.opened.check)
         specs = {}
         if comparable and edits != baseline:
-            # The comparison of win rates keeps the party's way over the unedited map, so it need not wait for the
-            # search for a new way.
+            # The comparison of win rates starts from the party's way over the unedited map. It can therefore run before
+            # the slow search for a new way.
             specs = {"baseline": questions.cell(baseline), "rate": questions.difference(edits, baseline)}
         specs |= {"now": questions.cell(edits), "costs": questions.costs(edits)}
         if "rate" in specs:
             specs["margin"] = questions.margin_difference(edits, baseline)
-        else:  # A curse that has just been begun is always won, so only its cards to spare show how it grows harder.
+        else:  # A new curse is always won, so measure its margin, which still shows when it gets harder.
             specs["spare"] = questions.margin(edits)
         versions = {
             name: questions.difference(version, baseline, f"Version {name}")
@@ -103,7 +103,7 @@ class EditResults(Component):
         }
         early = self.workspace.held_way.provisional_specs(questions, edits, rough=True)
         listed = [*specs.values(), *versions.values()]
-        # After a change to the map the checks have been run already, so their findings can come first.
+        # If more than numbers changed, the curse has already been checked, so `review` is quick and can go first.
         review_last = edited.differs_only_in_amounts() or self._only_numbers_changed
         queue = [*early, *listed, review] if review_last else [review, *early, *listed]
         jobs = dict(zip((spec.key for spec in queue), self.workspace.jobs.schedule("live", queue), strict=True))

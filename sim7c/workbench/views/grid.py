@@ -137,7 +137,8 @@ class ValueGrid(Component):
         self._grid = ui.aggrid(options, auto_size_columns=False).classes("values")
         self._grid.on("gridReady", self._ready, [])
         self._grid.on("cellValueChanged", self._edited, ["rowId", "colId", "newValue"])
-        # A refusal is forgotten when the next edit begins. Doing so when one ends could erase that edit's own refusal.
+        # Clear the "edit rejected" message when the next edit starts. Clearing it when an edit ends could erase the
+        # message about that very edit.
         self._grid.on("cellEditingStarted", self._forget_refusal, [])
         self._grid.on("cellClicked", self._pressed, ["rowId", "colId"])
         report_click = f"getElement({self._grid.id}).handle_event('cellClicked', cell)"

@@ -56,7 +56,10 @@ class PlacePanel(Component):
         )
 
     def _rename(self) -> Awaitable[object] | None:
-        """Start renaming the place. It reads the field at once, because the same click may choose another place."""
+        """Start renaming the place to the text in the name field.
+
+        The field is read immediately, because the click that leaves the field may also choose another place.
+        """
         (number, old), name = self._named, self._name.value.strip()
         if name == old or not name:
             self._name.value = old

@@ -32,7 +32,7 @@ _ABOUT = {
 
 
 def _saving_options(files: Sequence[Path], *, uploaded: bool) -> dict[str, str]:
-    """Return the options for saving a scenario that has these files of the user's, each with its file extension."""
+    """Map each available method of saving to its file extension. `files` lists the user's files in the scenario."""
     if len(files) == 1 and files[0].suffix.lower() in _WORKBOOKS:
         in_place = {} if uploaded else {"own": ""}
         return in_place | {"rows": files[0].suffix.lower(), "overlay": ".toml"}

@@ -1,4 +1,4 @@
-"""The Table view, which follows a real game one action at a time: its two numbers, the advice, and the cards drawn."""
+"""The Table view, which follows a real game action by action, advising on each draw and recording the cards drawn."""
 
 from collections.abc import Callable
 from typing import Any
@@ -79,7 +79,7 @@ class TableView(View):
             self._dialog.refresh()
 
     def _other_undo(self) -> str:
-        """Return the Undo button's text for a recount or a new game, or "" if there is none to undo."""
+        """Return the Undo button's text for undoing a recount or the start of a new game, or "" if there is none."""
         table = self._table
         if not table.earlier:
             return ""
@@ -129,7 +129,7 @@ class TableView(View):
         if key == "left":
             table_questions.end_action(table)
         elif int(change) < 0 and (before is None or cards == table.cards):
-            setattr(cards, key, None)  # Below its lowest value, a count becomes "not sure".
+            setattr(cards, key, None)  # Lowering a count below its minimum sets it to "not sure".
         self._commit(cards)
 
     def _open(self, name: str) -> None:
@@ -142,7 +142,10 @@ class TableView(View):
             self.workspace.changed()
 
     def _show_dialog(self, name: Any) -> None:
-        """Open the dialog of a question, a meal or the other moves. The saved game lists it while it is open."""
+        """Open the named dialog: an odds question such as `hunt`, the meal (`eat`), or the other moves.
+
+        The name is kept in the game's `open_dialogs` until the dialog closes.
+        """
         table, now = self._table, tracking.cards_now(self._table)
         if name in table_questions.QUESTIONS:
             self._dialog = QuestionDialog(self.context, name)

@@ -23,7 +23,8 @@ class StepperField(NamedTuple):
 class TableQuestion(NamedTuple):
     """The form for one question at a real table, such as whether to hunt.
 
-    It has a title, the name of the `TrackedGame` field that says if the action is locked, and its numbers by heading.
+    `lock` is the name of the `TrackedGame` field that says whether the action is locked. `groups` maps each heading of
+    the form to the names of the number fields under it.
     """
 
     title: str

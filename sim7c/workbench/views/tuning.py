@@ -58,7 +58,8 @@ class TuningPanel(Component):
         best = job.progress.best if job and busy and job.progress else None
         costs = self._costs.costs
         changes = {path: new for path, new in (best["changes"] if best else {}).items() if whole_cost(path) in costs}
-        # The search balances one player count after another, so only its final result can be said to meet the targets.
+        # Show the changes so far without saying whether they meet the targets. The search balances one player count at
+        # a time, so only its final result can be judged.
         self._best.show("best_so_far", [(costs[whole_cost(path)], new) for path, new in changes.items()])
         outcome: TuningOutcome | None = job.data if job and job.succeeded else None
         self._outcome.show("tuning", outcome)
@@ -89,7 +90,7 @@ class TuningPanel(Component):
             missing = "Tick at least one cost that may change." if goals else "Enter a win rate, or another target."
             self._message.show_text(missing, "error")
             return
-        # A further goal may name other player counts, whose costs must then be free to change too.
+        # An extra balance target may cover other player counts, so the costs for every count must be free to change.
         players = None if self._every_count.value or self._more.value.strip() else self.workspace.state.party.players
         spec = self.questions.tuning(
             self.workspace.draft.edits,
