@@ -126,8 +126,8 @@ class _ObjectFileLibrary(_ProgramLibrary):
     def _generate_code(self) -> None:
         options: dict[str, Any] = {"opt": 3}
         self._codegen._customize_tm_options(options)
-        # numba's code assumes that its functions and constants may lie anywhere in memory, which makes each call and
-        # each constant slower. `MachineCode.load` keeps them together.
+        # By default, numba's code uses long addresses, which make calls and loads of constants slower. Short addresses
+        # suffice if `MachineCode.load` puts all the code and constants in one block of memory.
         options |= {"reloc": "pic", "codemodel": "small"} if KEEPS_CODE_TOGETHER else {}
         machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(**options)
         self.object_file, self._finalized = machine.emit_object(self._final_module), True
@@ -210,7 +210,7 @@ def machine_code(function: Callable[..., Any], signature: str, options: Mapping[
     """Compile a function to an object file, without a wrapper for calls from Python."""
     target, flags = registry.cpu_target, compiler.Flags()
     target.options.parse_as_flags(flags, {**options, "nopython": True, "no_cpython_wrapper": True})
-    flags.no_compile = True  # numba must not look for the function in its own memory
+    flags.no_compile = True  # stop numba from looking up the machine code, which it never loads
     contexts, types_in_and_out = (target.typing_context, target.target_context), sigutils.normalize_signature(signature)
     result = compiler.compile_extra(*contexts, function, *types_in_and_out, flags, {}, None, _ObjectFileCompiler)
     result.library.finalize()

@@ -1,4 +1,4 @@
-"""Taking the effects off a Skill card in a game that is ready to play, without building its tables and plan again."""
+"""Removes a Skill card's effects from a prepared game set-up, without rebuilding the tables or the agent's plan."""
 
 from dataclasses import replace
 
@@ -9,9 +9,10 @@ from sim7c.tables.layout import CardRecord
 
 
 def with_blank_card(cell: Cell, card_id: str) -> Cell | None:
-    """Return a copy of a game in which a Skill card has no effects and no actions, and the agent knows that.
+    """Return a copy of a game set-up in which the Skill card `card_id` has no effects and no actions.
 
-    The rest of the agent's plan is kept. The result is None if that plan may need the card to reach a goal.
+    The agent's valuation of that card is updated, and the rest of its plan is kept. Returns None if the plan may need
+    the card to lift a curse.
     """
     plan, names = cell.plan, cell.names
     cards, values = list(cell.built.tables.cards), list(plan.cards)
@@ -27,7 +28,7 @@ def with_blank_card(cell: Cell, card_id: str) -> Cell | None:
 
 
 def _blank(card: CardRecord) -> CardRecord:
-    """Return a card's record without its actions, its lasting effects and all that follows from them."""
+    """Return a copy of a card's record with no actions or effects, and with the fields derived from those cleared."""
     return replace(
         card,
         end_action=card.first_action,

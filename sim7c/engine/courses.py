@@ -21,9 +21,9 @@ _VERSIONS_KEPT = 3  # the most versions of the cards and rules whose planners ar
 
 
 class _PlannerCache(LRUCache[tuple[Any, ...], Planner]):
-    """Keeps the planners of only a few versions of the content. The first part of each key identifies the version.
+    """A cache of planners that keeps entries for only a few versions of the content. Each key starts with a version.
 
-    A planner takes megabytes, and a study that plays hundreds of versions needs the planner of each just once.
+    The limit saves memory. A planner takes megabytes, and a study may play hundreds of versions, each only once.
     """
 
     @override

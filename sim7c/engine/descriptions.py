@@ -116,7 +116,7 @@ class Describer:
         return _PASSES.get(GameStep(game.step)) or f"discard {self._card(game.task.card)}"
 
     def _pick(self, seat: int, card: int, value: int) -> tuple[str, dict[str, Any]]:
-        """Describe a choice at the current decision that names a player (`seat`), a card and a number (`value`).
+        """Describe a choice at the current decision, given its player (`seat`), card and number (`value`).
 
         Returns the description, and a dictionary of further fields for the `Choice` object.
         """
@@ -158,7 +158,7 @@ class Describer:
         return self._for_a_player(seat, card, value)
 
     def _for_a_player(self, seat: int, card: int, die: int) -> tuple[str, dict[str, Any]]:
-        """Describe a choice that names a player (`seat`), and a card or one of that player's items (`die`).
+        """Describe a choice in which the player in `seat` keeps a card, or picks one of their items (index `die`).
 
         Returns the description, and a dictionary of further fields for the `Choice` object.
         """

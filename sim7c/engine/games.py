@@ -122,7 +122,7 @@ class Cell:
 
     @property
     def clocks(self) -> dict[str, ClockRecord]:
-        """The counters that harm the party at a deadline, by name. One with two deadlines is listed once."""
+        """The counters that harm the party at a deadline, by name. A counter with two deadlines is listed once."""
         return {name: self._tables.tables.clocks[self.clock_names.index(name)] for name in self.clock_names}
 
     @cached_property
@@ -169,13 +169,16 @@ class Cell:
         return self.following_plan_of(baseline)
 
     def following_plan_of(self, source: "Cell") -> "Cell":
-        """Return a copy of this game set-up whose agent follows the plan of `source`, which must suit its tables."""
+        """Return a copy of this game set-up in which the agent follows the plan made for `source`.
+
+        The caller must make sure that the plan is valid for this set-up's rule tables.
+        """
         other = copy.copy(self)
         other.plan, other._packed_plan = source.plan, source._packed_plan
         return other
 
     def with_cards(self, cards: list[CardRecord], values: list[CardValue]) -> "Cell":
-        """Return a copy of this game set-up with other records for its cards, and for the agent's values of them."""
+        """Return a copy of this game set-up with new card records, and with new `values` of the cards to the agent."""
         other, tables = copy.copy(self), dataclasses.replace(self.built.tables, cards=cards)
         other.built = Built(tables, self.names, self.built.routes, self.built.priced)
         other.plan = dataclasses.replace(self.plan, cards=values)
@@ -235,7 +238,8 @@ class Cell:
             count: The number of games.
             added_strain: Extra forced discards for every 100 cards drawn, added to the scenario's `rules.strain`.
             on_log: If given, it is called with the event log of each game. Logging makes the games slower.
-            strained_counter: If given, `added_strain` is instead the ticks of head start for this clock.
+            strained_counter: The name of a deadline counter. If given, `added_strain` causes no discards, and this
+                counter instead starts `added_strain` closer to its deadline.
         """
         strain, clock = self._handicap(added_strain, strained_counter)
         rows, batch_size = np.empty(count, ROW), 1 if on_log else BATCH_SLOTS
@@ -271,10 +275,10 @@ class Cell:
         return Narrator(self.built).events(self.log(seed, game).tolist())
 
     def _handicap(self, added_strain: int, counter: str) -> tuple[int, int]:
-        """Return the two numbers that tell the engine to make games harder: the size of the handicap, and its kind.
+        """Return the size and the kind of the handicap that makes games harder, as the engine takes them.
 
-        The kind is 0 for forced discards, and otherwise the number (from 1) of the deadline counter that starts further
-        on. If `counter` has no deadline in this game, there is no handicap.
+        Kind 0 means forced discards. Kind N means that the Nth counter in `clock_names` starts closer to its deadline.
+        If `counter` is given but is not in `clock_names`, the size is 0.
         """
         if counter in self.clock_names:
             return added_strain, 1 + self.clock_names.index(counter)

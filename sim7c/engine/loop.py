@@ -42,8 +42,8 @@ class Batch(PlayedGame):
     count: I64
     # Extra forced discards for every 100 cards drawn, added to the scenario's own handicap `rules.strain`.
     added_strain: I64
-    # If this is not 0, the handicap `added_strain` discards no cards. It instead advances a deadline counter at the
-    # start of the game, and this is that counter's number, from 1.
+    # If not 0, this is the number (from 1) of a deadline counter. That counter then starts `added_strain` closer to its
+    # deadline, and `added_strain` causes no discards.
     strained_clock: I64
     rows: Annotated[list[GameRow], BATCH_SLOTS]
 

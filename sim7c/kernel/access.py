@@ -55,8 +55,9 @@ def _meets_restrictions(game: GameState, action: int, site: int, seats: int) -> 
 def _is_barred(game: GameState, action: int, site: int, seats: int) -> bool:
     """Return whether the given characters are forbidden to take an action at a site.
 
-    An action can be forbidden by the area, by a permanent event that the action placed (rule T4), or by a lasting
-    effect. A lasting effect must forbid it to all of the characters, or to any one of them if all must take part.
+    An action can be forbidden by the area, by a permanent event that the action placed (rule T4), or by lasting
+    effects. Lasting effects block the action only if they forbid it to all of the characters. For a flight, or an
+    action that needs everyone, one forbidden character is enough.
     """
     printed_action = game.tables.actions[action]
     if printed_action.type_bit & game.places[site].forbids | game.blocked[action]:

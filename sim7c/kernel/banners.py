@@ -65,12 +65,12 @@ def _use_banner_card(game: GameState, index: int) -> int:
 
 @rare
 def follow_banner(game: GameState, card: int, number: int) -> None:
-    """Carry out the party's choice of held cards at a banner, a symbol that adds their values to a card number.
+    """Add the banner values of the party's chosen cards to a card number, and queue taking the resulting card.
 
-    The items used lose durability, and taking a card with the resulting number is queued.
+    Any items among the chosen cards lose durability.
 
-    `card` is the one card whose value is added, or 0 if several cards are added up to reach `number`. If `number` is 0
-    too, the party takes the number printed on the effect, with nothing added.
+    `number` is the resulting card number. `card` is the chosen card, or 0 if the values of several cards are added. If
+    both are 0, the party adds nothing and takes the number printed on the effect.
     """
     dice, index = 0, game.task.amount
     if card:

@@ -67,7 +67,7 @@ def far_side(game: GameState, obstacle: int, site: int) -> int:
 def site_of(game: GameState, number: int) -> int:
     """Return the map site of the terrain with a given card number, or 0 if that terrain is not on the board.
 
-    If another terrain has replaced it, the site is still returned.
+    If the terrain has been replaced by another, the site of the replacement is returned.
     """
     numbered = game.tables.numbers[number]
     for card in range(numbered.first_card, numbered.end_card):

@@ -12,7 +12,7 @@ class MoveKind(Codes):
     """The kinds of choice that a player can make at a decision."""
 
     PASS = 0  # decline what is offered, or stop choosing
-    PICK = 1  # select something: the player, card or value that is encoded together with this kind of choice
+    PICK = 1  # select the player, card or value given in the choice's other fields
     DROP = 2  # discard a whole item (rule I3)
     SAVE = 3  # save the game (rule B4)
     TRADE = 4  # give an item to another character, or swap items with them (rule I5)
@@ -64,7 +64,7 @@ def seat_of(choice: int) -> int:
 
 @kernel
 def card_of(choice: int) -> int:
-    """Return the card index from a choice that is encoded as one integer, or 0 if the choice names no card."""
+    """Return the card index from a choice that is encoded as one integer, or 0 if the choice involves no card."""
     return choice >> 8 & 0xFFFF
 
 

@@ -169,7 +169,7 @@ def _replace_terrain(game: GameState, task: EffectTask) -> None:
 
 @kernel
 def _remove_card(game: GameState, task: EffectTask) -> None:
-    """Discard, banish or return the card that an effect is printed on, or a held card whose number the effect names."""
+    """Discard, banish or return the card that an effect is printed on, or a held card with the effect's number."""
     verb, card = task.verb, task.card
     if verb == Verb.RETURN or verb == Verb.GIVE_UP:
         card = held_numbered(game, task.subject, 1 << task.seat) or held_numbered(game, task.subject, involved(game))

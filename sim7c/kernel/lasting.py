@@ -14,8 +14,8 @@ from sim7c.tables.layout import OWN_AREA
 
 EVERY_SEAT = (1 << limits.PLAYERS) - 1  # the bit mask of all seats, for an effect that applies to every character
 NO_DIE = -1  # the item index (`die`) of a lasting effect that does not come from using an item
-# A marker that is stored in place of the map position at which a card's lasting effect applies. It says that the effect
-# depends on a condition or is limited to one area, and so needs a further check.
+# A special value for the `site` field of a lasting effect. It means that the effect has a condition or is limited to
+# one area, which must be checked before the effect is applied.
 NARROWED = -1
 
 
@@ -37,11 +37,11 @@ def _recompute_effect_masks(game: GameState) -> None:
 
 @rare
 def _finish_special_effects(game: GameState, first: int) -> None:
-    """Finish activating the lasting effects `game.lasting[first:]`, which belong to a card with uncommon effects.
+    """Finish activating the lasting effects `game.lasting[first:]`, whose card has the flag `unusual`.
 
-    If an effect applies only under a condition or in one area, its `site` is set to the marker NARROWED, so that those
-    limits are checked whenever the effect is looked up. An effect that has a price or grants an extra draw is detached
-    from its item, so that the players can choose it separately.
+    If an effect applies only under a condition or in one area, its `site` is set to the marker NARROWED. The condition
+    and the area are then checked whenever the effect is looked up. If an effect has a price or grants an extra draw,
+    its `die` (item index) is cleared, so that the players can choose the effect without choosing the whole item.
     """
     for index in range(first, game.lasting_count):
         entry = game.lasting[index]
@@ -116,10 +116,10 @@ def area_at(game: GameState, site: int) -> int:
 
 @kernel
 def covers(game: GameState, index: int, site: int) -> bool:
-    """Return whether the card effect `game.lasting[index]`, which is limited to a place or area, reaches a map site.
+    """Return whether a map site is within the place or area where the effect `game.lasting[index]` applies.
 
-    Call this only for an effect of a card whose `unusual` flag is set. Only those effects record the site of their
-    card, in the field `home`.
+    The effect's card must have the flag `unusual`. This function reads the effect's `home` field, which is filled in
+    only for such cards.
     """
     home, area = game.lasting[index].home, game.tables.modifiers[game.lasting[index].modifier].area
     if area:

@@ -319,7 +319,7 @@ def _add_options(game: GameState, choices: ChoiceList) -> None:
         _add(choices, pick(0, 0, option))
 
 
-# A bit mask of the decisions whose choices each name one character.
+# A bit mask of the decisions in which each choice concerns one particular character.
 _FOR_A_SEAT = sum(1 << step for step in (GameStep.KEEP, GameStep.PLACE, GameStep.GIVE, GameStep.WEAR, GameStep.REPAIR))
 # A bit mask of the decisions that the players may always decline.
 _MAY_PASS = sum(

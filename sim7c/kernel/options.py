@@ -28,14 +28,14 @@ _SCALING = sum(1 << opcode for opcode in opcodes_with(Trait.SCALES))
 
 @kernel
 def _per_multiplier(game: GameState, condition: int, seats: int, seat: int) -> int:
-    """Return the multiplier of a `per` effect: the current value of the quantity that it names, such as a counter."""
+    """Return the multiplier of a `per` effect, such as the current value of `tide` in `discard 1 per tide`."""
     units = measure(game, game.tables.conditions[condition], seats, game.players[seat].site, 1 << seat)
     return min(units, limits.AMOUNT)
 
 
 @kernel
 def _multiply(game: GameState, task: EffectTask) -> None:
-    """Queue the effect inside a `per` effect, with its amount multiplied by the quantity that `per` names.
+    """Queue the inner effect of a phrase such as `discard 1 per tide`, with its amount multiplied by the quantity.
 
     An effect that has no amount to multiply is repeated that number of times instead.
     """

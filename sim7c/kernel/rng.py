@@ -108,9 +108,9 @@ def _hashed_card_or(game: GameState, bits: int, zone: int, card: int) -> int:
 def sample(game: GameState, pile: Pile, zone: int) -> int:
     """Return a uniformly random card of the Action Deck or the discard pile, without removing it.
 
-    Four random slots of the hash table of all cards are tried first, and a card found there is used if it is in the
-    pile. Otherwise a card is picked by position. Two games whose decks differ slightly then usually draw the same card,
-    which picking by position alone would not achieve.
+    Four random slots of the hash table of all cards are tried first, and a card found there is used if it is in `pile`.
+    Otherwise the card at a random index of `pile` is used. The hash table makes two games with slightly different decks
+    usually draw the same card, which a random index alone would not do.
     """
     bits = mix(game.draw_key, game.draws)
     game.draws += 1

@@ -120,8 +120,8 @@ class ItemState(Record):
     room: I16
     durability: U8
     count: U8
-    # While the optional bonuses for an action are being listed in `GameState.offers`, the index of this item's bonus
-    # there.
+    # The index of this item's entry in `GameState.offers`, the list of optional bonuses for an action. It is valid only
+    # while that list is being built.
     offer: U8
     cards: Annotated[list[I16], ITEM_SLOTS]
 
@@ -282,8 +282,8 @@ class GameScalars(Record):
     steps_left: I32
     lifted: I32  # a bit mask of the curses that have been lifted
     strain: I32
-    # A study can make a game harder or easier by shifting the start of one deadline counter. This is the lowest value
-    # to which effects may lower that counter.
+    # The lowest value to which effects may lower the counter `strained_counter`. If that counter rises toward its
+    # deadline, this is the amount by which its starting value was shifted. Otherwise it is 0.
     counter_floor: I32
     # The deadline counter whose starting value a study has shifted to make the game harder or easier, if any.
     strained_counter: I16
@@ -358,8 +358,8 @@ class StageCounts(Record):
 class ClockCounts(Record):
     """Statistics, summed over many games, of one counter that harms the party when it reaches a deadline."""
 
-    # The games that were lost, other than by running out of cards, when this counter had reached the deadline that
-    # loses the game.
+    # The number of games that were lost with this counter at or past its fatal deadline. Games lost by running out of
+    # cards are not counted.
     losses: I64
     in_wins: I64  # the sum of the counter's final values in the games that were won
 

@@ -21,9 +21,10 @@ from sim7c.content.language.faces import CURSE, Face
 from sim7c.kernel.stars import count_pairs, fewer
 from sim7c.lanes.stream import make_bits, new_stream, random_places
 
-# The columns of the table `LaneCards.faces`, which has a row for each face (set of symbols on a card). The first counts
-# the cards in the whole game with this face or an earlier one. The other two hold this face's stars and sevens minus
-# those of the next face, so that multiplying them by such cumulative counts gives totals.
+# The columns of the table `LaneCards.faces`, which has a row for each face (set of symbols on a card). _IN_PLAY is the
+# number of cards in the game with this face or an earlier one. _STARS is this face's stars minus the next face's, and
+# _SEVENS is the same for lucky sevens. The dot product of either column with a draw's cumulative card counts is the
+# draw's total of that symbol.
 _IN_PLAY, _STARS, _SEVENS = range(3)
 # Indices into `LaneCards.ends`, for the faces with no half-star, a left half, a right half, and both halves.
 _PLAIN, _LEFT, _RIGHT, _BOTH = range(4)
@@ -74,9 +75,10 @@ def new_cards(in_play: Mapping[Face, int]) -> LaneCards:
 
 
 def starting_decks(in_play: Mapping[Face, int], decks: Mapping[Face, ArrayLike]) -> Rows:
-    """Return the decks that games start with, as one set of cumulative rows for each batch of games.
+    """Return the games' starting decks, as cumulative counts with a row for each card face in each batch of games.
 
-    `decks` gives the copies of each face: one number for all games, or an array with a multiple of `LANES` entries.
+    `decks` maps each face to its number of copies. That is either one number for all games, or an array with an entry
+    for each game, whose length is a multiple of `LANES`.
     """
     order = _face_order(in_play)
     games = max([LANES, *map(np.size, decks.values())])
@@ -96,9 +98,9 @@ def _half_star_group(face: Face) -> int:
 
 @inlined
 def set_out(cards: LaneCards, starts: Rows, batch: int) -> None:
-    """Give each of the games that are played side by side its starting deck, taking the next ones from `starts`.
+    """Copy the starting decks for batch number `batch` from `starts` into `cards`.
 
-    When all the decks in `starts` have been used, they are used again from the first.
+    If there are more batches than `starts` has decks for, the decks are reused from the beginning.
     """
     first = batch * len(cards.faces) % len(starts)
     for face in range(len(cards.faces)):
@@ -132,11 +134,12 @@ def draw(cards: LaneCards, lanes: Mask, count: int) -> Mask:
 
 @inlined
 def _draw_past_the_deck(cards: LaneCards, lanes: Mask, short: Mask, count: int) -> Mask:
-    """Draw `count` cards when the games in the mask `short` have fewer than that in their deck (rule D2).
+    """Draw `count` cards in each game in the mask `lanes`, when some games have too few in their deck (rule D2).
 
-    Those games take their whole deck, which needs no random numbers, and draw the rest from the discard pile. One pass
-    can therefore pick from their piles and from the other games' decks. Returns a mask of the games that drew a Curse
-    card from the pile.
+    The mask `short` selects the games with too few cards. They take their whole deck, and draw the rest at random from
+    the discard pile. Each game thus picks at random from just one place, so a single pass serves all the games.
+
+    Returns a mask of the games that drew a Curse card from the discard pile.
     """
     in_deck, curses_in_deck = cards_left(cards), load(cards.deck, _CURSE_ROW)
     among = choose(short, _in_play(cards, cards.ends[_BOTH]) - in_deck, in_deck)

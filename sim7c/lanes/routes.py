@@ -64,8 +64,8 @@ _TRIES, _SUCCEEDED, _REVIVALS, _STALLED, _PLAYING, _CARDS_LEFT = range(len(TALLI
 class Trip:
     """Everything needed to simulate a route: its actions, the starting deck and discard pile, and the rule settings.
 
-    If the games start from different decks, `sampled_decks` has the copies of each face, with one byte for each deck.
-    `deck` and `pile` then only say which cards are in play.
+    If the games start from different decks, `sampled_decks` maps each card face to a byte string. Byte n is the number
+    of copies of that face in deck n. `deck` and `pile` then only say which cards are in play.
     """
 
     actions: Sequence[LaneAction]

@@ -21,8 +21,8 @@ _A, _B, _C, _COMMON = range(4)
 # The positions of the counter and the key that all the random number generators share, within their row of the state.
 _COUNTER, _KEY = range(2)
 _SEEDS = 3 * WORDS + 1
-# After seeding, the random number generators throw away their first outputs, which are biased because the seeds have
-# only 63 bits. They throw away as many bits as drawing this number of cards would take.
+# The number of cards' worth of random bits to throw away after seeding. The generators' first outputs are biased,
+# because the seeds have only 63 bits.
 _WARM_UP = 6
 
 
@@ -47,10 +47,9 @@ def seed_stream(stream: Rows, bits: Rows, key: int, batch: int) -> None:
 
 @inlined
 def make_bits(stream: Rows, bits: Rows, cards: int) -> int:
-    """Generate the random bits with which every game of a batch draws `cards` cards, two rows of `bits` per card.
+    """Fill `bits` with enough random bits for every game of a batch to draw `cards` cards. Each card takes two rows.
 
-    Returns a random key. `random_places` derives further low-order bits from it, which all the games of the batch
-    share.
+    Returns a random key, from which `random_places` derives the low-order bits that all the games of the batch share.
     """
     a, b, c = view(load(stream, _A), np.uint64), view(load(stream, _B), np.uint64), view(load(stream, _C), np.uint64)
     counter = int(stream[_COMMON, _COUNTER])

@@ -70,8 +70,8 @@ class DrawOption:
     trade: int = 0
     # The number of cards by which effects lower the draw of a locked action.
     reduction: int = 0
-    # For a group trade or a reduced draw, whether it reaches the requested chance of success or beats the ordinary
-    # draw, counting the risk of death. None for an ordinary draw.
+    # Whether a group trade or a reduced draw is worth choosing. It is if it reaches the requested chance of success, or
+    # beats the ordinary draw once the risk of death is counted. None for an ordinary draw.
     worth_it: bool | None = None
 
 
@@ -81,15 +81,16 @@ class Advice:
 
     action: str
     confidence: float
-    # The smallest draw that reaches `confidence` or, if none does, the draw with the best chance. If that draw risks
-    # death, it is the one that `weigh_death` chooses.
+    # The recommended draw: the smallest that reaches `confidence`, or else the likeliest to succeed. If that draw risks
+    # death, `weigh_death` may choose a safer one instead.
     best: DrawOption
     # The best of the draws that have the lowest risk of death.
     safest: DrawOption
     # The ordinary draws, which use no group trade and do not reduce a locked action.
     draws: tuple[DrawOption, ...]
     trades: tuple[DrawOption, ...]
-    # The reduced draws of a locked action that the party's effects allow; every smaller draw if it has no such effect.
+    # For a locked action, the smaller draws that the party's cost reductions allow. If the party has no cost
+    # reductions, every smaller draw is listed, but none of them is recommended.
     reductions: tuple[DrawOption, ...]
 
 
@@ -109,8 +110,9 @@ def advice_on(position: DeckState, cost: Cost, effects: Effects, wanted: Prefere
         most = max(cost.draw, min(limit, position.cards))
         chances = Chances.of(position, max_draw=most, sevens=effects.sevens, bonus=effects.bonus)
         advice = advise(chances, cost, wanted, reductions=effects.reductions, group=group)
-        # Decide whether larger draws need to be computed. They do not if a smaller draw already has the chance of
-        # success that the players want, or succeeds more often than a larger one would even be survived.
+        # Stop computing larger draws once some draw has the chance of success that the players want. Also stop if its
+        # chance of success is at least the chance of surviving the largest draw, since no larger draw can then do
+        # better.
         enough = min(wanted.confidence, 1 - chances.death[most])
         if cost.locked or most >= position.cards or any(option.success >= enough for option in advice.draws[:-1]):
             break
@@ -165,9 +167,10 @@ def advise(chances: Chances, cost: Cost, wanted: Preferences, *, reductions: Seq
 def weigh_death(choices: Sequence[DrawOption], death_cost: float, whole_deck: int) -> DrawOption:
     """Return the draw to recommend, when losing the game counts as a loss of `death_cost` cards.
 
-    A draw that is riskier than the safest one is ruled out if its extra risk costs more than its extra chance of
-    success could gain, even if a success were worth all the party's cards (`whole_deck`). The best of the remaining
-    draws is returned.
+    If the best draw has no risk of death, or `death_cost` is 0, that draw is returned. Otherwise each riskier draw is
+    compared with the safest one. It is ruled out if its extra risk costs more than its extra chance of success gains,
+    with a success valued at all the party's cards (`whole_deck`). Of the remaining draws, the result has the highest
+    chance of success per card spent, counting the risk of death as cards.
     """
     boldest, safest = _best(choices), _safest(choices)
     if not death_cost or not boldest.death:

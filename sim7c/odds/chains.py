@@ -39,9 +39,10 @@ def conditional(weights: Weights) -> Weights:
 
 
 def marginals(weights: Weights) -> Weights:
-    """Return, for each kind of card (face), the joint probability of its copies in the deck and of earlier kinds'.
+    """Return, for each kind of card (face), the joint distribution of two counts of cards in the deck.
 
-    The result is indexed by [face, cards of earlier faces, copies of this face]. It is all 0 if no deck is possible.
+    Entry [face, earlier, copies] is the probability that the deck has `copies` cards of that face, and `earlier` cards
+    of the faces sorted before it. All entries are 0 if no deck is possible.
     """
     terms, faces, sizes, width = weights.shape
     found = completed(weights)
@@ -65,8 +66,8 @@ def after_moving(before: Weights, copies: NDArray[np.intp], size: int) -> Weight
     faces, sizes, width = before.shape
     after, change = np.zeros((faces, max(sizes, size + 1), width)), size + 1 - sizes
     after[:, :sizes] = before
-    # Relative to any one kind of card, a card that moves is of that kind, of one that is sorted earlier, or of a later
-    # one. Count the cards that could move: those of earlier kinds, those of this kind, and all of them.
+    # For each kind of card, count the cards that could move: those of the kinds sorted before it (`earlier`), those of
+    # the kind itself (`own`), and those of all kinds (`source`).
     earlier, own, source = np.arange(after.shape[1])[:, None], np.arange(width), sizes - 1
     if change > 0:
         earlier, own = (copies.cumsum() - copies)[:, None, None] - earlier, copies[:, None, None] - own

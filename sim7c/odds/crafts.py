@@ -34,10 +34,11 @@ class Craft:
 
 
 def weigh(position: DeckState, craft: Cost, used_on: Cost, item: Effects, *, uses: int, wanted: Preferences) -> Craft:
-    """Return whether an item pays for its `craft` action if it helps with the action `used_on` `uses` times.
+    """Compare the cost of crafting an item with the cards that it saves in `uses` attempts at the action `used_on`.
 
-    The craft draws from the deck as it is now. The uses come later, so they are assumed to draw from the deck and the
-    discard pile shuffled together. An item that alone makes the action possible is taken to save the whole deck.
+    The `craft` action draws from the deck as it is now. The uses come later, so they are assumed to draw from the deck
+    and the discard pile shuffled together. If `used_on` can succeed only with the item, the item is valued at the whole
+    deck.
     """
     later, advice = position.reshuffled(), advice_on(position, craft, Effects(), wanted)
     crafting = advice.best

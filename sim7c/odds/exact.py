@@ -46,10 +46,10 @@ def survive_and_succeed(
 
 
 def at_least_given_survival(hands: Table, max_draw: int) -> Table:
-    """Return the share of the surviving hands that have at least `need` successes, by `[need, draw]`.
+    """Return the chance of at least `need` successes, given that the party survives the draw, by `[need, draw]`.
 
-    `hands` counts the surviving hands by `[draw, successes]`, and its last row stands for all larger draws too. A need
-    that all the hands meet gets a share of exactly 1.
+    `hands` counts the non-fatal sets of drawn cards by `[draw, successes]`. Its last row is also used for all larger
+    draws. If every such set has enough successes, the chance is exactly 1, with no rounding error.
     """
     exactly = hands[np.minimum(np.arange(max_draw + 1), len(hands) - 1)].T
     exactly = exactly[: np.flatnonzero(exactly.any(axis=1))[-1] + 1]

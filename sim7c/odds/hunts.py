@@ -17,9 +17,9 @@ from sim7c.odds.position import DeckState
 from sim7c.odds.sampled import DRAW_LIMITS
 
 Tiers = str | int | Iterable[str | int] | Mapping[int, int]
-"""A hunt's rewards: `"2=6"` (2 successes recover 6 cards), a list of such texts, or a mapping of the same.
+"""A hunt's rewards: a text like `"2=6"` (2 successes recover 6 cards), a list of such texts, or `{2: 6}`.
 
-A number alone is the cards recovered with just the successes that the action needs.
+A single number, such as 6, is the number of cards recovered when the hunt gets the successes that it needs.
 """
 
 _ROUNDING = 1e-9
@@ -108,7 +108,7 @@ def hunt_draws(
         chances = Chances.of(position, max_draw=most, sevens=effects.sevens, bonus=effects.bonus)
         draws = _evaluated(chances, cost, tiers, effects.reductions, death_cost)
         best, death = best_of(draws), chances.death[most]
-        # No larger draw can gain more than this, even if it always wins the most food.
+        # An upper bound on the expected gain of any larger draw. It assumes that a surviving party wins the most food.
         bound = max(food for _, food in tiers) * (1 - death) - min(most, position.decks.deck_size) - death * death_cost
         if cost.locked or most >= position.cards or (bound <= best.value and best.draw + _DRAWS_PAST_THE_BEST <= most):
             break
@@ -153,9 +153,10 @@ def safest_of(draws: Sequence[HuntDraw]) -> HuntDraw:
 
 
 def after_walk(position: DeckState, walk: Sequence[int]) -> tuple[DeckState, float]:
-    """Return the position after actions that draw the numbers of cards in `walk`, and the chance to survive them.
+    """Return the deck's state after a series of actions, and the chance to survive them.
 
-    A draw can only be fatal if it empties the deck, so surviving it says nothing about where the cards are afterwards.
+    `walk` gives the number of cards that each action draws. The state need not be conditioned on survival: a draw can
+    be fatal only if it empties the deck, and then every card ends up in the discard pile.
     """
     left, survival = position.decks.deck_size, 1.0
     for draw in walk:

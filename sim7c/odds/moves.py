@@ -1,4 +1,4 @@
-"""Follows the moves that the players of a real game have recorded, to find out what is known of their cards now."""
+"""Works out which cards may be in a real game's deck and discard pile, from the moves that the players recorded."""
 
 from collections import Counter, deque
 from collections.abc import Sequence
@@ -100,9 +100,9 @@ def after_move(before: Knowledge, move: TableMove) -> Knowledge:
 
 
 def _require_possible(steps: Sequence[_Step]) -> None:
-    """Raise InputError for the first of some moves after which no deck is possible.
+    """Raise InputError for the first recorded move that takes a card from a place where the card cannot be.
 
-    Only the last step is checked unless it fails, because that check takes far longer than a move.
+    Checking a step is slow, so the last step is checked first. If the last step is possible, so are all the others.
     """
     if steps and not steps[-1][-1].is_possible:
         number, move, deck_size, _ = next(step for step in steps if not step[-1].is_possible)

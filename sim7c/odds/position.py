@@ -27,7 +27,7 @@ Faces = str | Iterable[str] | Mapping[str, int]
 Moves = str | Sequence[str]
 """The recorded moves of a real game: a text like `"recover 6, draw * *L, keep *"`, or a list of such texts."""
 
-# The odds are exact if the number of possible decks, times their cards plus an allowance for overhead, is at most this.
+# The odds are computed exactly if (possible decks) * (cards + _OVERHEAD_IN_CARDS) is at most _EXACT_WORK.
 _EXACT_WORK, _OVERHEAD_IN_CARDS = 2000, 5
 
 
@@ -43,7 +43,7 @@ class KnownCards(TypedDict, total=False):
     # The draws, recoveries and other moves of cards that the players have recorded since the deck and the pile were as
     # given.
     moves: Moves
-    left: int | None  # the size of the deck now, if the other cards left it without being recorded
+    left: int | None  # the size of the deck now, if some cards were drawn from it without being recorded
     # If the deck's size `left` is given, how many of the cards that have left the deck are in hands and items, and not
     # in the discard pile.
     held_count: int | None
@@ -53,10 +53,11 @@ class KnownCards(TypedDict, total=False):
 
 
 def combined(file: TableFile, given: KnownCards) -> KnownCards:
-    """Return the cards that a table file describes, combined with those of a call's options.
+    """Merge the description of a real game's cards in a table file with the options `given` by the caller.
 
-    A given deck or number replaces the file's, the other cards are added together, and the given moves follow the
-    file's. A deck lists its own Curse cards, so it replaces the file's count of curses too.
+    The caller's deck and numbers replace the file's. The caller's discarded, held and extra cards are added to the
+    file's, and the caller's moves follow the file's. If the caller gives a deck, the file's `curse_count` is ignored,
+    because a deck lists its own Curse cards.
 
     Raises:
         InputError: If there are both a deck and held cards, since the deck may or may not include those cards.
@@ -120,7 +121,7 @@ class DeckState:
 
     @property
     def revivals_left(self) -> int:
-        """How many more times a Curse card from the pile would be undone, in a mode that limits that number."""
+        """How many more times the game mode will revive the party after a fatal draw, if revivals are limited."""
         return max(self.mode.revivals - self.knowledge.revivals, 0)
 
     @cached_property
@@ -209,10 +210,11 @@ def _knowledge(deck: Counter[Face], pile: Counter[Face], held: Counter[Face], kn
 
 
 def _after_counts(state: DeckState, known: KnownCards, *, most_held: int) -> DeckState:
-    """Return the position once the counts `left`, `held_count` and `pile_curses` are applied.
+    """Return `state` updated with the card counts `left`, `held_count` and `pile_curses` from `known`.
 
-    If nothing is known of a full deck but its size, the hands and items are assumed to be full, with up to `most_held`
-    cards. That gives the highest risk of death that the count allows, and leaves the odds of the deck as they are.
+    The players may give the deck's size without saying where any of the missing cards are. Their hands and items are
+    then assumed to be full, with up to `most_held` cards. This assumption gives the highest possible risk of death, and
+    does not change the odds of draws from the deck.
     """
     decks, left, held, pile_curses = state.decks, known.get("left"), known.get("held_count"), known.get("pile_curses")
     if held is not None and (left is None or decks.pile_size):
@@ -232,10 +234,11 @@ def _after_counts(state: DeckState, known: KnownCards, *, most_held: int) -> Dec
 
 
 def _counted_only(decks: PossibleDecks, left: int, held: int, pile_curses: int | None) -> PossibleDecks:
-    """Return the decks after `held` random Skill cards have gone to hands, and then others to the pile, all unseen.
+    """Return the possible decks after unseen cards have left the deck, until only `left` cards remain in it.
 
-    The deck then has `left` cards, and the pile has `pile_curses` Curse cards unless that is None. If either `held` or
-    `pile_curses` is given, the deck must be certain beforehand.
+    First `held` random Skill cards go to the players' hands, and then random cards go to the discard pile. The pile
+    ends up with `pile_curses` Curse cards, unless that is None. If either `held` or `pile_curses` is given, `decks`
+    must allow only one deck.
     """
     after = decks.with_deck_size(left)
     if not held and pile_curses is None:

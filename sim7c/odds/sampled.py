@@ -18,10 +18,10 @@ from sim7c.odds.exact import Table, at_least_given_survival
 from sim7c.odds.unseen import PossibleDecks
 
 SAMPLES = 131_072
-"""The number of decks that are sampled. It gives a chance a standard error of at most 0.14 percentage points."""
+"""The number of decks that are sampled. An estimated chance then has a standard error of at most 0.0014."""
 
 DRAW_LIMITS = (9, 15, limits.DECK)
-"""The largest draws to estimate the odds of. The first that covers the user's question is used, to save time."""
+"""The choices for the largest draw to simulate. To save time, the smallest limit that is large enough is used."""
 
 _FEWEST_TO_THIN = 8192
 
@@ -33,9 +33,10 @@ def sampled_decks(possible: PossibleDecks) -> Counts:
 
 
 def sampled_grid(possible: PossibleDecks, held: int, *, max_draw: int, seven_worth: int, single: bool) -> Table:
-    """Return the estimated chance of at least `need` successes for a party that survives, by `[need, draw]`.
+    """Estimate the chance of at least `need` successes, given that the party survives the draw, by `[need, draw]`.
 
-    `held` random cards of the pile, none of them a Curse card, are really in hands and items.
+    `possible` counts `held` cards as discarded that are really in hands and items. That many random cards, none of them
+    a Curse card, are removed from each sampled discard pile.
     """
     most = min(next(limit for limit in DRAW_LIMITS if limit >= max_draw), possible.cards.total() - held)
     by_sevens = _count_hands(possible, held, most, single)
@@ -48,7 +49,7 @@ def sampled_grid(possible: PossibleDecks, held: int, *, max_draw: int, seven_wor
 
 @lru_cache(maxsize=8)
 def _count_hands(possible: PossibleDecks, held: int, max_draw: int, single: bool) -> Table:
-    """Draw from each sampled deck and then its pile, and count the survivors by [cards drawn, sevens, stars]."""
+    """Simulate draws from the sampled decks, and count the non-fatal draws by [cards drawn, sevens, stars]."""
     random, in_play = np.random.default_rng(2), possible.copies
     # Each face is one row of the count tables below. Curse cards come first, and the rest are sorted by their halves.
     faces = sorted(possible.faces, key=lambda face: (not face.curse, face.left + 2 * face.right, face.sevens))
@@ -75,9 +76,9 @@ def _count_hands(possible: PossibleDecks, held: int, max_draw: int, single: bool
         drawn += taken.view(np.int8)
         if count >= possible.deck_size:
             fatal |= taken[0]
-        # Save time once most samples have drawn a fatal Curse card. Each time that the survivors halve, a quarter of
-        # the samples gives the same precision, because the success rates among them are multiplied by the chance to
-        # survive.
+        # Once over half of the samples have drawn a fatal Curse card, drop those samples. If many remain, drop every
+        # second survivor too, to save time. Precision does not suffer, because the survivors' success rate is later
+        # multiplied by the chance to survive, which shrinks its error as well.
         if np.count_nonzero(fatal) > len(fatal) // 2:
             kept = np.flatnonzero(~fatal)[:: 2 if len(fatal) > _FEWEST_TO_THIN else 1]
             cards, drawn, fatal = cards.take(kept, axis=1), drawn.take(kept, axis=1), fatal[kept]

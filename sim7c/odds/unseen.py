@@ -1,13 +1,14 @@
-"""Which decks are still possible after cards have moved between the deck and the discard pile unseen (rule D4).
+"""Tracks which decks are possible after unseen cards move between the deck and the discard pile (rule D4).
 
-After a meal from a known pile, the probability of a deck is a product of one weight for each face. A drawn card is
-evidence, and by Bayes' rule it changes only the weights of its own face. A further meal gives one such product for each
-deck that was possible before it, and the sum of these terms is exact.
+Eating food, for example, shuffles random discarded cards back into the deck. After one such recovery from a known pile,
+the probability of a deck is a product of one weight for each face (set of symbols on a card). Drawing a card changes
+only the weights of that card's face, by Bayes' rule. A further recovery gives one such product, called a term, for each
+deck that was possible before. The sum of the terms is the exact probability.
 
-If too many decks were possible, the sum is replaced by the one Markov chain (see `chains.py`) that has the same
-marginals. This is assumed density filtering, and its cost does not grow with the number of meals. The chain takes the
-faces from worst to best, so it keeps the distribution of what matters to a draw: how many cards are better than any
-given face.
+If there would be too many terms, their sum is approximated by one Markov chain with the same marginals (see
+`chains.py`). This method is called assumed density filtering, and its cost does not grow with the number of recoveries.
+The chain orders the faces from worst to best. It therefore preserves what matters most to a draw: the distribution of
+the number of cards that are better than any given face.
 """
 
 from collections import Counter
@@ -46,10 +47,10 @@ class PossibleDecks:
     Attributes:
         copies: The copies of each face in the deck and the pile together.
         deck_size: The number of cards in the deck, which the players always know.
-        rows: Each face's weights, by [term, earlier, copies] as in `chains.py`. The weights of further copies are 0.
-        exact: Whether the terms have been kept apart since the deck was last certain.
+        rows: Each face's weights, by [term, earlier, copies] as in `chains.py`. Entries past the array's end are 0.
+        exact: Whether the probabilities are exact, with no approximation made since the deck was last known.
         gained: The copies of each face that the deck has gained since cards last moved unseen. The axis `earlier` in
-            `rows` counts the cards as they were then.
+            `rows` does not reflect these changes.
     """
 
     copies: dict[Face, int]
@@ -101,7 +102,7 @@ class PossibleDecks:
 
     @property
     def is_possible(self) -> bool:
-        """Whether any deck fits the record. If none does, a card was taken from a place where it could not be."""
+        """Whether any deck agrees with the recorded moves. If not, a move took a card that could not be there."""
         return bool(self._marginals.any())
 
     def average_deck(self) -> dict[Face, float]:
@@ -168,9 +169,9 @@ class PossibleDecks:
         return self.rows[face] if face in self.rows else np.ones((1, 1, 1))
 
     def _with_row(self, face: Face, row: Weights, *, in_deck: int = 0, in_all: int = 0) -> Self:
-        """Return a copy of this distribution of decks, with new probability factors for one kind of card.
+        """Return a copy of this distribution of decks, with `row` as the probability weights of one card face.
 
-        The number of that card's copies may also change, both in the deck and in the deck and the pile together.
+        `in_deck` is added to the deck's copies of that face, and `in_all` to its copies in the deck and pile together.
         """
         copies = self.copies | {face: self.copies.get(face, 0) + in_all}
         gained = self.gained | {face: self.gained.get(face, 0) + in_deck}

@@ -108,7 +108,7 @@ class _Builder:
         self.names = Names(curses=list(scenario.curses))
         self.names.numbers += self.inventory.number_of
         self.names.characters += self.inventory.character_of
-        self.names.areas += ["", *sorted(self.content.areas)]  # index 1 is the area of terrains that name no area
+        self.names.areas += ["", *sorted(self.content.areas)]  # index 1 is for the terrains that are in no area
         self.code = Assembler(scenario, self.inventory, self.names)
         self.actions = [ActionRecord()]
         self.priced: dict[int, Keys] = {}

@@ -113,16 +113,16 @@ def _in_requirements(tables: Tables) -> Iterator[Threshold]:
 
 
 def _required(tables: Tables, condition: int) -> Iterator[Threshold]:
-    """Yield each value at which a rising counter would make `condition`, which the party needs to be true, false."""
+    """Yield each value at which a rising counter makes `condition` false. The party needs the condition to be true."""
     for threshold in _bounds(tables, condition, holds=False):
         if threshold.direction > 0:
             yield threshold._replace(is_requirement=True)
 
 
 def _guarding(tables: Tables, condition: int, effects: range, *, holds: bool) -> Iterator[Threshold]:
-    """Yield the counter values from which a card's `if` condition lets harmful `effects` run.
+    """Yield the counter values at which a card's `if` condition starts to run `effects`, if they harm the party.
 
-    The effects run when the condition is true if `holds` is set, and otherwise when it is false.
+    `holds` is the value that the condition must have for the effects to run.
     """
     for threshold in _bounds(tables, condition, holds=holds):
         if (is_fatal := _fatality(tables, effects)) is not None:
@@ -130,7 +130,10 @@ def _guarding(tables: Tables, condition: int, effects: range, *, holds: bool) ->
 
 
 def _fatality(tables: Tables, effects: range) -> bool | None:
-    """Return whether some harmful effects, or the cards that they bring, lose the game; None if they do no harm."""
+    """Return True if some effects are fatal, False if they do lesser harm, and None if they do no harm.
+
+    A fatal effect dooms the party or eliminates a character. Cards that the effects bring into play count too.
+    """
     ops = [tables.ops[index] for index in effects]
     cards = [
         card
@@ -145,10 +148,7 @@ def _fatality(tables: Tables, effects: range) -> bool | None:
 
 
 def _bounds(tables: Tables, index: int, *, holds: bool) -> Iterator[Threshold]:
-    """Yield, for each counter that condition `index` tests, the limit from which the test is true.
-
-    If `holds` is False, yield the limit from which the test is false instead.
-    """
+    """Yield, for each counter that condition `index` tests, the value at which the test's result becomes `holds`."""
     whole = tables.conditions[index]
     for part in tables.conditions[whole.subject : whole.subject + whole.high] if whole.test == Test.ANY else [whole]:
         if part.test == Test.COUNTER:

@@ -173,8 +173,7 @@ class PlacementKind(Codes):
     BANISH = 7
     PILE = 8
     DECK = 9
-    # Keep the card for the deck. A saved position can deal random cards to hands and to the discard pile, and this card
-    # must not be one of them.
+    # Reserve the card for the deck, so that it is not among the random cards dealt to hands or to the discard pile.
     RESERVE = 10
     SEAT = 11  # add a player whose character stands at the map site `subject`
     EMPTY_SEAT = 12

@@ -91,7 +91,7 @@ class ModifierRecord(Constant):
     # A bit mask of the action types that the effect applies to after the draw. An effect that guards against State
     # cards has the extra bit PROTECTS set.
     late_types: I64 = 0
-    paid_with: I64 = 0  # the keyword bit of the cards that pay the effect's price; 0 if its own card is the price
+    paid_with: I64 = 0  # the keyword bit of the cards to discard as the price; 0 to discard the effect's own card
     # A bit mask of the action types that the effect forbids or is triggered by. For an effect that supplies resources,
     # it is a bit mask of those resources instead.
     concerns: I64 = 0
@@ -212,8 +212,8 @@ class NumberRecord(Constant):
     first_card: I16 = 0
     end_card: I16 = 0
     site: I16 = 0
-    # For a white card number (a place in the sky), the green card number with the same digits, which is the terrain
-    # where a flight lands.
+    # A white card number is a place in the sky. For such a number, this is the index of the green number with the same
+    # digits, whose terrain is where a flight lands.
     ground: I16 = 0
 
 

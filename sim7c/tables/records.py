@@ -121,8 +121,8 @@ def _round_up(size: int, unit: int) -> int:
 def allocate(record: type[Record]) -> NDArray[Any]:
     """Return zeroed memory for one record, aligned to a cache line, as a zero-dimensional NumPy array.
 
-    The largest records reserve megabytes, of which most content uses a small part. Their memory is mapped directly, so
-    that only the pages that are written take up any, and all of it returns to the operating system afterwards.
+    The largest records reserve megabytes, but most scenarios fill only a small part. Such records are allocated with
+    `mmap`, so that unwritten pages use no memory, and freed pages return to the operating system.
     """
     size = layout(record).itemsize
     if size < _LARGE:
@@ -168,9 +168,9 @@ def pack(value: Record, into: NDArray[Any] | None = None) -> NDArray[Any]:
 
 
 def repack(value: R, earlier: R, earlier_memory: NDArray[Any]) -> NDArray[Any]:
-    """Return the same as `pack(value)`, but more quickly, given a similar record that is already packed.
+    """Return the same as `pack(value)`, but more quickly, given a similar record `earlier` that is already packed.
 
-    Lists, and records in lists, that are the very same objects in both are copied from `earlier_memory`.
+    Any list or list entry that `value` shares with `earlier` (the same object) is copied from `earlier_memory`.
     """
     memory = allocate(type(value))
     for name, (element, length, _) in slots(type(value)).items():

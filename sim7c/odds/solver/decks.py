@@ -74,8 +74,8 @@ class Decks:
         )
         source, hand, chance = self._hands(list(sorts.values()))
 
-        # Mark the sets of cards that contain a Curse card. The list of every deck with every set of cards drawn from it
-        # also serves for drawing from the discard pile, where such a card loses the game.
+        # Find the chances of drawing a fatal Curse card from the discard pile. The list of decks and hands can be
+        # reused for this, by reading each deck as a discard pile. `rest` is then the deck that goes with that pile.
         cursed = (tally([face.curse for face in sorts]) > 0)[hand]
         rest = self.count - 1 - source
         self._deaths = np.bincount(

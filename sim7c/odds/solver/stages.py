@@ -91,8 +91,8 @@ class Stages:
         ]
         conditions = [effect.condition for effect in effects if effect.condition]
         conditions += [parse_condition(phrase) for placed in self._actions for phrase in placed.action.requires]
-        # For each counter that no effect lowers, the value above which no condition can tell its values apart. The
-        # solver caps the counter there, to keep the number of game states small.
+        # For each counter, a value above which every condition on the counter gives the same result. If no effect
+        # lowers the counter, the solver caps it at this value, to keep the number of game states small.
         self._ceilings: dict[str, int] = {}
         for condition in conditions:
             edge = condition.high + 1 if condition.high <= limits.AMOUNT else condition.low

@@ -50,7 +50,7 @@ class PlacementDraft:
         self.placements.append(PlacementRecord(verb=verb, **fields))
 
     def put_cards(self, names: Iterable[str], like: PlacementRecord, keys: Keys, kinds: Collection[int]) -> list[int]:
-        """Add an instruction to place each card in `names`, which gives cards by name or by their symbols (face).
+        """Add a set-up instruction to place each card in `names`. An entry is a card's name or its symbols (face).
 
         The instructions copy their kind and their player from the template `like`.
 

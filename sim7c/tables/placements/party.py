@@ -17,8 +17,9 @@ _MOST_HELD, _MOST_IN_ITEM = 40, 16
 def seat_players(draft: PlacementDraft) -> None:
     """Add the instructions that put each player's character on the board.
 
-    A player with no location of their own stands at the position's `at` terrain. Without that, they stand at the start
-    terrain, or with the first active player if every active player has a location.
+    A player with no location of their own stands on the terrain given by the position's `at` key. If that key is
+    missing but every active player has a location, the player joins the first active player. Otherwise the player
+    stands on the start terrain.
     """
     position, players, tables = draft.position, draft.players, draft.tables
     if not draft.present:
@@ -57,8 +58,9 @@ def seat_players(draft: PlacementDraft) -> None:
 def _assign_characters(draft: PlacementDraft) -> None:
     """Decide which character each player plays, and store the result in `draft.cast`.
 
-    In order of preference, it is the character that the position names, the owner of a personal card in the player's
-    hand, the one in `rules.characters`, or the owner of a personal card elsewhere in the position.
+    The first choice is the character that the position gives for the player. Next comes the owner of a personal card in
+    the player's hand, and then the player's entry in `rules.characters`. The last choice is the owner of a personal
+    card elsewhere in the position.
     """
     cast, players = draft.cast, draft.players
     filled = [seat for seat, player in enumerate(players) if player.status != "out"]
