@@ -46,5 +46,5 @@ def encoded_like(text: str, saved: str, encoding: str) -> bytes:
 
 
 def printable(text: str) -> str:
-    """Return the text with U+FFFD for each byte of a file name that is not UTF-8, so that it can be encoded."""
+    """Make text that holds a file name safe to encode, by replacing each of its non-UTF-8 bytes with U+FFFD."""
     return re.sub("[\ud800-\udfff]", "\ufffd", text)

@@ -11,7 +11,7 @@ EFFECTS = 32000  # The most effects on all the cards together.
 MODIFIERS = 4096
 LASTING = 1024  # The most lasting effects in play at the same time. Further ones have no effect.
 COUNTERS = 512
-# The most deadline counters, which harm the party at some value, that the agents watch and the statistics follow.
+# The most clocks that the agents and the statistics track. A clock is a counter that harms the party at some value.
 CLOCKS = 4
 # The most counters of a scenario whose final values are saved for each game.
 SAVED_COUNTERS = 12
@@ -47,7 +47,7 @@ MARGIN_PRECISION = 0.05
 SEVEN_WORTH = 9
 ROUTE_ACTIONS = 10_000  # The most actions that the `route` command plays, counting each repetition.
 TRIES = 1000  # The most attempts at an action that is retried until it succeeds.
-TABLE_MOVES = 10_000  # The most cards that the recorded moves of a real game may move in all.
+TABLE_MOVES = 10_000  # The most cards that may be drawn, discarded and so on in the record of a real game.
 USES = 99  # The most uses of one crafted item.
 SHEET_ROWS = 20_000
 SHEET_COLUMNS = 256

@@ -135,8 +135,8 @@ def require_distinct(first: Iterable[Target], second: Iterable[Target]) -> None:
 def replacing(target: Target) -> Iterator[Output]:
     """Yield a scratch file, which replaces the target only if the block raises no error.
 
-    Windows cannot replace a file that is open in a program such as Excel. The new file is then saved beside it under
-    a numbered name, with a note.
+    Windows cannot replace a file that is open in a program such as Excel. The new file is then saved beside the old
+    one under a numbered name, and the user is told.
     """
     with _scratch_beside(target.path) as scratch:
         output = Output(scratch, target.path)

@@ -64,7 +64,7 @@ class _Bar(ExitStack):
 
 
 class _Lines:
-    """Prints an update only if some seconds have passed since the first one, or since the last that was printed."""
+    """Prints progress as plain lines, some seconds apart. Nothing is printed in the first few seconds."""
 
     _last: float | None = None
 

@@ -58,7 +58,7 @@ def command_line(*arguments: object) -> str:
 
 
 def file_argument(name: object) -> str:
-    """Return a file's name for use in a command. A name that starts with a dash gets `./`, so that it is no option."""
+    """Return a file's name for use in a command. A leading dash gets `./`, so that it is not read as an option."""
     text = str(name)
     return f"./{text}" if text.startswith("-") else text
 

@@ -111,8 +111,7 @@ def cell_labels(cell: CellKey) -> dict[str, str]:
 def cell_by_cell(title: str, parts: Mapping[CellKey, Iterable[Finding | TextTable]]) -> Document:
     """Return a report that has the given findings and tables for each cell (player count, mode and agent).
 
-    Empty tables are left out. If there are several cells, the cell's name is added to each title, and before the colon
-    that ends each finding's topic.
+    Empty tables are left out. If there are several cells, each title and each finding is labelled with its cell.
     """
     findings, tables = [], []
     for cell, own_parts in parts.items():

@@ -101,7 +101,7 @@ class CellRow(Row):
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> defaultdict[K, list[T]]:
-    """Return the items that have each value of `key`, in their given order. A value that none has gives no items."""
+    """Group the items by `key`, keeping their order. Looking up a key that no item has gives an empty list."""
     groups = defaultdict[K, list[T]](list)
     for item in items:
         groups[key(item)].append(item)

@@ -13,5 +13,5 @@ COLORS = (BLUE, ORANGE, GREEN, RED, PINK, SKY, INK, YELLOW)
 
 
 def as_percent(axis: "Axis") -> None:
-    """Label an axis whose values are fractions in percent."""
+    """Label an axis in percent, so that the value 0.5 reads 50%."""
     axis.set_major_formatter(lambda value, _: f"{round(100 * value, 6):g}%")

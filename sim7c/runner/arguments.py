@@ -25,7 +25,7 @@ def checked_seed(seed: int) -> int:
 
 
 def player_counts(players: PlayerCounts) -> list[int]:
-    """Return the counts in `2`, `"1-4"`, `"1,3"` or `[1, 3]`, each once. The scenario decides which are possible."""
+    """Parse player counts such as `2`, `"1-4"`, `"1,3"` or `[1, 3]`, dropping repeats. Only the syntax is checked."""
     parts = players if isinstance(players, Iterable) and not isinstance(players, str) else str(players).split(",")
     counts: list[int] = []
     for part in map(str, parts):
@@ -40,7 +40,7 @@ def player_counts(players: PlayerCounts) -> list[int]:
 
 
 def names(option: str, given: Names) -> list[str]:
-    """Return the names in `"normal,easy+prodigy"` or a list, each once."""
+    """Parse a list of names, or a comma-separated text such as `"normal,easy+prodigy"`, dropping repeats."""
     texts = [given] if isinstance(given, str | os.PathLike) else given
     found = [name.strip() for text in texts for name in str(text).split(",")]
     if not found or not all(found):

@@ -40,12 +40,12 @@ It must be a module's function, or a `partial` of one with plain arguments, so t
 
 CELLS_KEPT = 32  # the number of games built for the engine that stay in memory; each takes some megabytes
 _SMALLEST_BLOCK = 32
-# The settings of a mode on which an agent's plan does not depend.
+# The settings of a game mode that do not affect an agent's plan.
 _UNPLANNED_SETTINGS = {"name", "stand_in", "real_card", "group", "revivals", "endless", "start_discards"}
 
 
 class _GamesKey(NamedTuple):
-    """The cache key of one version of the game: all that decides its games, grouped by what a change would rebuild."""
+    """The cache key of one version of the game. Together with the seed, it determines the games' results."""
 
     tables: Hashable
     plan: Hashable
@@ -59,7 +59,7 @@ class BaseVariant:
 
     All variants play the same game numbers, so they can be compared game by game. Two that are equal share one tally
     within a call. Studies use the subclass `Variant`, which searches for the best way if it is given none. That search
-    itself plays this class, which never starts a search.
+    plays `BaseVariant` objects, which never start a search of their own.
 
     A cell is a curse at one player count, in one mode and with one agent. A way is a plan for getting through a curse:
     which actions the party aims for, in what order and by which paths.
@@ -75,15 +75,14 @@ class BaseVariant:
             numbers such as costs. By default it is `cell`, without the edits. This keeps changes in the agent's plan
             out of the measured effect of an edit.
         replanned: Whether the agent makes a new plan for the edited content in any case.
-        shares_normal_plan: Whether the plan for normal mode also serves a mode that recovers fewer cards, just as a
-            baseline's plan serves an edit of such amounts.
-        blanked: If the last edits do nothing but take the effects off one Skill card, this may give the card's ID and
-            the edits before those. The game is then made from the earlier one, which is much quicker than planning it.
+        shares_normal_plan: Whether the agent reuses its plan for normal mode even in a mode that recovers fewer cards.
+        blanked: An optional shortcut for when the last edits only remove one Skill card's effects. It holds that card's
+            ID and the earlier edits. The game built for those edits is then adapted, which is quicker than a new plan.
         first_game: The number of the first game. A study sets it to get games that it has not used yet.
         keep: What the variant's tally keeps besides its totals.
         log_reader: If given, the games are played with their events logged, and this function reads each log.
-        strained_counter: If given, `added_strain`, `strain` and `strained` mean ticks of head start on the clock of
-            this name, and not forced discards. A negative head start gives the party more time.
+        strained_counter: The name of a deadline counter, if the handicap is a head start on that counter. The strain
+            then counts its steps instead of forced discards. A negative head start gives the party more time.
         description: If given, progress updates name the variant by this text. It does not count for equality.
     """
 
@@ -287,9 +286,9 @@ def _planned_cell(variant: BaseVariant) -> "Cell":
 
 
 def _is_planned_as_normal(cell: "Cell", ignored: set[str]) -> bool:
-    """Return whether a game is in another mode than normal, but differs from it in nothing that the plan depends on.
+    """Return whether a game in a mode other than normal can reuse the agent's plan for normal mode.
 
-    The settings named in `ignored` may differ too.
+    The two modes may differ only in settings that do not affect the plan, and in the settings listed in `ignored`.
     """
     if cell.scenario.position or (normal := combined_mode(cell.scenario.content, "normal")).name == cell.mode:
         return False

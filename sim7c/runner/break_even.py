@@ -75,7 +75,7 @@ def toward_break_even(variant: AnyVariant, tally: Tally, step: float = 0.5) -> A
         points = 220 / math.sqrt(max(tally.total("cards") / tally.games, 10)) * max(1 + variant.strain / 200, 0.7)
         highest = _HIGHEST_STRAIN
     change = step * points * max(-3, min(_log_odds_of_a_win(variant, tally), 3))
-    # One more tick can make a deadline impossible to meet, so a cautious step is not rounded up to a whole one.
+    # One more step of a deadline counter can make the game unwinnable, so round a partial adjustment towards zero.
     strain = variant.strain + (int(change) if clock and step < 1 else round(change))
     return variant.strained(min(max(strain, limits.LEAST_STRAIN), highest) - variant.strain)
 
@@ -89,9 +89,9 @@ def _log_odds_of_a_win(variant: BaseVariant, tally: Tally) -> float:
 def _limiting_clock(runner: Runner, variant: BaseVariant) -> str:
     """Return the name of the deadline counter that limits a party more than its deck does, or "" if there is none.
 
-    If many games are lost, that is a counter that causes most of the losses. Otherwise it is one that has a smaller
-    share of its time left in won games than the deck has of its cards. The deck is measured at its smallest: at the
-    end, or on arrival at a goal.
+    If many games are lost, a counter is the limit if it causes most of the losses. Failing that, the share of each
+    counter's time that is left after a win is compared with the share of the deck that is left. A counter is the limit
+    if its share is smaller. The deck is measured where it is smallest: at the end, or on arrival at a goal.
     """
     cell = variant.unplanned()
     clocks = {cell.clock_names.index(name): clock for name, clock in cell.clocks.items() if clock.fatal}

@@ -46,8 +46,8 @@ def grid(
 ) -> list[CellSpec]:
     """Return every combination of scenario, player count, mode and agent. Raises InputError if one cannot be played.
 
-    Player counts that are too few for a mode are left out, as long as another count suits it. Without `players` and
-    `modes`, they are those of the scenario's position, or else one player and normal.
+    A player count that is too low for a mode is left out, as long as another count suits that mode. `players` and
+    `modes` default to those of the scenario's saved position, or else to one player in normal mode.
     """
     agents = arguments.names("agent", agents)
     found = []

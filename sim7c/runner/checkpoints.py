@@ -50,11 +50,13 @@ _in_use: "set[Checkpoint]" = set()
 
 
 class Checkpoint:
-    """A SQLite file beside the command's output `out`, or else in the user's state folder.
+    """A SQLite file that holds the games which a command has played, so that the command can be resumed.
 
-    Its name holds a hash of `settings` and of the scenarios, player counts, modes and agents, so a command with other
-    ones never touches it. Use it in a `with` block around both playing and writing the outputs: the file is removed
-    only if that block raises no error.
+    The file lies beside the command's output `out`, or else in the user's state folder. Its name includes a hash of
+    `settings` and `specs`, so a command with other options never touches it.
+
+    Put both the playing and the writing of outputs inside its `with` block. The file is removed only if that block
+    raises no error.
     """
 
     def __init__(
@@ -68,7 +70,7 @@ class Checkpoint:
     ) -> None:
         self._command, self._specs, self._given = command, specs, settings
         self._out = None if out is None else Path(out).absolute()
-        # The games that are not in the file yet, each run of them with the hash that identifies what was played.
+        # The blocks of games that are not in the file yet, each with the hash that identifies what was played.
         self._unsaved: list[tuple[str, PlayedBlock]] = []
         self._unsaved_rows = 0
         self._started = self._saved = 0.0
@@ -170,7 +172,10 @@ class Checkpoint:
         return []
 
     def _find_file(self) -> bool:
-        """Return whether there is a checkpoint to resume from. Raises InputError if all are for other settings."""
+        """Return whether there is a checkpoint to resume from.
+
+        Raises InputError if the command has checkpoints, but all of them were made with different settings.
+        """
         theirs = {path: settings for path in self._neighbours() if (settings := _settings_in(path))}
         mine = json.loads(self._settings)
         if theirs and self.path not in theirs:
@@ -275,7 +280,7 @@ def _packed(work: str, block: PlayedBlock) -> bytes:
 
 
 def _unpacked(data: bytes, work: str, first: int, count: int) -> PlayedBlock | None:
-    """Return some stored games, or None if they are damaged or are not the ones that they were stored as."""
+    """Unpack a saved block of games. Return None if it is damaged, or does not match `work`, `first` and `count`."""
     with suppress(Exception):  # damaged data can raise any exception
         stored_work, block = _Unpacker(io.BytesIO(zlib.decompress(data))).load()
         if isinstance(block, PlayedBlock) and (stored_work, block.first, block.tally.games) == (work, first, count):

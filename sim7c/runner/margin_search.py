@@ -24,8 +24,8 @@ from sim7c.stats.margins import Crossing, ends_and_middle, find_crossings
 FIRST_GAMES = 100  # the games played at each handicap (strain) in the first, rough search for a 50% win rate
 GROWTH = 4  # the factor by which the games grow from one search to the next
 _FIRST_STEP = 16  # the distance between the first handicaps that are tried, in cards discarded per 100 drawn
-# The handicap that gives a 50% win rate is interpolated between two that were played, but only if their win rates are
-# at most this many standard errors apart.
+# The search interpolates between two played handicaps only if their win rates differ by at most this many standard
+# errors.
 _WIDEST_GAP = 8
 # The search for the handicap at which an edited game wins 50% starts at the handicap where the unedited game does. If
 # the edited game's win rate there is this close to 50%, no wider search is needed.
@@ -148,9 +148,9 @@ class MarginSearch:
     def _is_straight(self, crossing: Crossing, margin: Margin) -> bool:
         """Return whether the win rate between two played handicaps is straight enough for linear interpolation.
 
-        It is if the interpolation error is small compared with the sampling error. The curve bends over a wide gap. It
-        also falls in steps, one for each further card that is discarded, and those steps are wide if a game draws few
-        cards.
+        The interpolation error must be small compared with the sampling error. There are two sources of interpolation
+        error. First, the curve bends if the handicaps are far apart. Second, the win rate falls in steps, one for each
+        further discarded card, and those steps are wide in a game that draws few cards.
         """
         width, standard_error = crossing.right - crossing.left, 0.5 / math.sqrt(margin.games)
         gap = self._wins(crossing.left, margin.games).mean() - self._wins(crossing.right, margin.games).mean()

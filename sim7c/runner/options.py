@@ -84,8 +84,8 @@ DEFAULTS = ScaledOptions(
 def with_play_options(**own_defaults: Any) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Return a decorator that gives a function's `**options` their defaults, and lists them in its signature.
 
-    `own_defaults` replace entries of `DEFAULTS`. Those for `players` and `mode` do not apply when a `position` is
-    given, since it has its own.
+    `own_defaults` replace entries of `DEFAULTS`. The defaults for `players` and `mode` do not apply when a saved
+    `position` is given, since the position has its own player count and mode.
     """
 
     def decorate(function: Callable[P, R]) -> Callable[P, R]:

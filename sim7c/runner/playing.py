@@ -16,8 +16,8 @@ from sim7c.runner.stopping import Budget, Request, StoppingRule, until_precise
 from sim7c.runner.tally import Tally
 from sim7c.stats import Z_95, Estimate, paired_rate_difference
 
-# The most searches or measurements that request games at the same time. It is small enough that the tables built for
-# their versions of the game stay in memory from one round of games to the next.
+# The most stopping rules, such as searches, that request games at the same time. The limit lets the engine's tables for
+# all of those games stay in memory from one round to the next.
 _RULES_AT_ONCE = CELLS_KEPT // 2
 _SEARCH_SEED = 0x5EA2C4 << 36
 

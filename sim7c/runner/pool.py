@@ -27,14 +27,13 @@ if TYPE_CHECKING:
 
 _FIRST_BLOCK = 8  # the games in the first batch of a requested range, before their speed is known
 _MOST_GROWTH = 16  # a batch has at most this many times the games of the batch that was timed before it
-# The most games that one thread plays in one batch, as a multiple of the smallest batch (`Span.grain`). This limits its
-# memory.
+# The most games in one block, in multiples of the smallest block size (`Span.grain`). This limits memory.
 _MOST_GRAINS = 1 << 16
 # The most games in the blocks of all threads together, in multiples of the smallest block size. This limits memory.
 _MOST_GRAINS_ON_THREADS = 1 << 17
 
 usual_threads = ContextVar[int | None]("usual_threads", default=None)
-"""The number of threads for a pool that is given none. A call sets it, so that its search for a way obeys it too."""
+"""The default number of threads for a pool. An API call sets it, so that its nested searches obey `threads` too."""
 
 
 class _Threads:
@@ -121,7 +120,9 @@ class Pool:
     def _started(
         self, index: int, span: Span, following: Span | None, games: int
     ) -> Iterator[tuple[Callable[[], tuple[int, PlayedBlock]], bool]]:
-        """Start a range of games in batches. Yield a function that waits for each, and whether it was stored already.
+        """Start playing a range of games in batches.
+
+        For each batch, yield a function that waits for its result, and a flag that says whether it was stored already.
 
         Args:
             index: The number that each function returns with its batch.

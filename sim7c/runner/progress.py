@@ -11,7 +11,7 @@ from sim7c.stats import Estimate
 T = TypeVar("T")
 ProgressRow = Mapping[str, Any]
 
-# The most rows of win rates, and the most of derived figures, in one progress update. The oldest are dropped.
+# A progress update holds at most this many win rates, and this many other estimates. The oldest are dropped.
 _MOST_ROWS = 128
 
 
@@ -121,7 +121,10 @@ class ProgressTracker:
 
 
 def progress_columns(name: str, estimate: Estimate) -> dict[str, Any]:
-    """Return an estimate as the keys `games`, `name`, `low` and `high` of a progress row. Unknown figures are None."""
+    """Return the entries of a progress row for an estimate: `games`, `low`, `high`, and its value under `name`.
+
+    The value and the ends of the interval are None if the estimate is not known.
+    """
     figures = (estimate.value, estimate.low, estimate.high) if estimate.known else (None, None, None)
     return {"games": estimate.games, **dict(zip((name, "low", "high"), figures, strict=True))}
 

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class unlocked_property(Generic[T]):
-    """Works out an attribute on first use, and keeps it. Two threads may both work it out, so it must not vary."""
+    """Caches an attribute on first use. Two threads may both compute it, so they must get the same value."""
 
     def __init__(self, work_out: Callable[[Any], T]) -> None:
         self._work_out, self.__doc__ = work_out, work_out.__doc__

@@ -3,10 +3,12 @@
 A stopping rule is a generator. It yields a `Request` for games, is resumed once they have been played, looks at the
 tallies, and then asks for more or ends. The runner follows many rules at once, and plays their requests together.
 
-A rule looks only after numbers of games that follow from its earlier looks, so it stops at the same number on any
-number of threads and with any block size. `until_precise` looks at the width of an interval and never at where the
-interval lies, and not before a rare event has had its chance to show. The interval therefore still covers the true
-value about 95% of the time (Chow and Robbins' fixed-width procedure).
+A rule checks the results only at game counts that follow from its earlier checks. It therefore stops at the same count
+with any number of threads and any block size.
+
+`until_precise` decides by the width of an interval, never by its position. It also waits until enough games have been
+played for rare outcomes to occur. The final interval therefore still covers the true value about 95% of the time (Chow
+and Robbins' fixed-width procedure).
 """
 
 import math
@@ -48,7 +50,7 @@ class Budget:
     Attributes:
         games: The exact number of games; or, if there is a `precision`, the most to play.
         precision: If given, play stops once the half-width of the 95% interval is at most this.
-        multiple: Play never pauses at a number of games that is not a multiple of this.
+        multiple: Play pauses to check the precision only at multiples of this number of games.
     """
 
     games: int
@@ -57,7 +59,7 @@ class Budget:
 
     @classmethod
     def of(cls, games: int | None, precision: float | None, *, default: int) -> "Budget":
-        """Check a user's `games` and `precision` for a win rate. With neither, `default` games are played."""
+        """Validate the user's options, and return a budget for a win rate. With neither set, it is `default` games."""
         if precision is not None and not (isinstance(precision, Real) and limits.PRECISION <= precision < 0.5):
             raise InputError(
                 f"precision: must be at least {limits.PRECISION:.5f} and below 0.5, not {precision} (0.01 is 1 point)"
@@ -78,8 +80,8 @@ class Budget:
         if played and half_width <= self.precision:
             return played
         growth = min(max((half_width / self.precision) ** 2, _LEAST_GROWTH), _MOST_GROWTH)
-        # Before checking the interval for the first time, play enough games for rare outcomes to show. One that does
-        # not occur in z² / precision games is, with 97.5% confidence, rarer than the precision.
+        # Before checking the interval for the first time, play enough games for rare outcomes to show. If an outcome
+        # does not occur in z² / precision games, its probability is below the precision, with 97.5% confidence.
         total = math.ceil(played * growth if played else max(_FIRST_LOOK, Z_95**2 / self.precision))
         return min(self.games, total + -total % self.multiple)
 
@@ -97,7 +99,7 @@ def until_precise(
         variants: What to play. `measure` may remove variants from this collection, and they then play no further.
         budget: The number of games, or the precision to reach.
         measure: Is called after each round, and returns the estimate whose interval the precision applies to.
-        first_round: A fixed number of games is played in rounds that grow from this size. By default there is one.
+        first_round: The games in the first round if the budget has no precision. By default that round plays them all.
     """
     played, half_width = 0, 1.0
     while (total := budget.next_total(played, half_width)) > played:

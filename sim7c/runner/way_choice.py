@@ -196,9 +196,9 @@ def _hold(variant: BaseVariant, choice: WayChoice) -> WayChoice:
 
 
 def _held(runner: Runner, variant: BaseVariant, choice: WayChoice, rivals: Sequence[Way]) -> WayChoice:
-    """Return the ways through the map for this version of the game, led by a rival if that wins significantly more.
+    """Test `rivals` against the best way through the curse in `choice`, in this version of the game.
 
-    `choice` is a ranked list of ways through the curse, and `rivals` are the ways to test against its first.
+    Return the ranking of `choice`, with the best rival moved to the front if it wins significantly more.
     """
     held = at_its_limit(runner, replace(variant, way=choice.way, strained_counter=choice.counter), choice.strain)
     better = better_rival(runner, held, [replace(held, way=way) for way in rivals if way != choice.way])

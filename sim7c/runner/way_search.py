@@ -21,7 +21,7 @@ from sim7c.wayfinding.candidates import first_candidates, goal_lists, has_small_
 from sim7c.wayfinding.proposals import Proposal, WayFinder
 
 _Rounds = Sequence[tuple[int, int]]
-"""For each round of a knockout among ways through the map: the games each has played by its end, and how many go on."""
+"""The rounds of a knockout among ways through the map, each as (total games per way, most ways that survive)."""
 _Entrants = dict[Way, Proposal]
 
 _GOAL_ROUNDS = (64, 14), (192, 7), (384, 4)
@@ -85,9 +85,10 @@ class WayRace:
         return self._checked_without_handicap() if self.variant.strained_counter else list(self._ranking)
 
     def _checked_without_handicap(self) -> list[Way]:
-        """Rank the ways through the map, with a runner-up first if it wins significantly more with the real deadline.
+        """Return the ranked ways through the map, after testing the best few again with the real deadline.
 
-        An earlier deadline favours a way that saves time by risking the deck, even if the party has time to spare.
+        A runner-up moves to the front if it then wins significantly more. The test is needed because the search uses an
+        earlier deadline. That favours ways which spend cards to save time, even if the party really has time to spare.
         """
         real = self.variant.strained(-self.variant.strain)
         rivals = [replace(real, way=way) for way in islice(self._ranking, 1, 1 + _CHECKED_RIVALS)]
@@ -113,7 +114,10 @@ class WayRace:
         return list(map(sum, zip_longest(*(tally.histogram("goals", LOST).tolist() for tally in tallies), fillvalue=0)))
 
     def _race(self, entrants: _Entrants, rounds: _Rounds) -> _Entrants:
-        """Play these ways through the map in knockout rounds, rank them first, and return those that survive."""
+        """Play these ways through the map in knockout rounds, and return the survivors.
+
+        All the entrants move to the top of the search's ranking, in the order of their results.
+        """
         for games, most in rounds:
             if len(entrants) == 1 and self._ranking.keys() >= entrants.keys():
                 break
@@ -137,7 +141,10 @@ class WayRace:
         self.variant = at_its_limit(self._runner, replace(self.variant, way=way), start)
 
     def _alone(self, way: Way) -> list[Way]:
-        """End a search that found only one way through the map. Games only show whether a deadline is the limit."""
+        """Finish a search that found only one way through the map, and return that way in a list.
+
+        Games are played only if the curse has a deadline, to find out whether time or cards limit the party.
+        """
         self.variant = replace(self.variant, way=way).strained(-self.variant.strain)
         if self._finder.has_clocks:
             self._find_limit(way)

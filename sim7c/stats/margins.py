@@ -82,10 +82,10 @@ class Margin:
         return sorted({strain for crossing in crossings for strain in (crossing.left, crossing.right)})
 
     def corrected_by(self, standard_errors: NDArray[Any]) -> NDArray[Any]:
-        """Return the true handicap for a 50% win rate, supposing that the measured win rates have these errors.
+        """Return what the handicap for a 50% win rate would be, after correcting the win rates for sampling error.
 
-        Each entry of `standard_errors` supposes that chance made the measured win rates too low by that many standard
-        errors. The result has a handicap for each entry.
+        The result has a handicap for each entry of `standard_errors`. An entry of 2, for example, assumes that the
+        measured win rates are 2 standard errors too low.
         """
         strains = [crossing.strain for crossing in self.crossings]
         slopes = np.diff(strains) / -np.diff(_STANDARD_ERRORS)

@@ -56,7 +56,7 @@ def goal_lists(finder: WayFinder) -> list[Goals]:
 def path_candidates(finder: WayFinder, ranking: Iterable[Proposal]) -> list[Proposal]:
     """Propose ways through the map that take different paths, for the best few lists of goals in `ranking`.
 
-    If several optional actions have each improved on the cheapest list of goals, one of the lists has all of them.
+    One of those lists combines the optional actions of all the lists that rank above the cheapest list.
     """
     lists = list(dict.fromkeys(proposal.goals for proposal in ranking))
     combined = lists[0]
@@ -125,8 +125,8 @@ def _paths(finder: WayFinder) -> int:
 def _legs_to_redraw(tasks: Sequence[RouteTask], losses: Sequence[int]) -> list[tuple[int, int]]:
     """Return the stretches of a party's path to generate anew at random, favouring those where games are lost.
 
-    Each is given as its last map site, and the number of times that it comes earlier in the result. A stretch is listed
-    more often if many games are lost in it, or in the stretch after it.
+    A stretch is listed more often if many games are lost in it, or in the stretch after it. Each entry is a pair: the
+    map site where the stretch ends, and how many times the stretch has been listed before.
     """
     goals, weights, site = list(dict.fromkeys(task.goal for task in tasks)), Counter[int](), 0
     for task in tasks:

@@ -19,11 +19,11 @@ from sim7c.wayfinding.sketches import MapSketch
 # The ranges of two random factors that multiply the cost of a step when a path is generated: one for the path itself,
 # and one for a side trip of one step.
 _COST_FACTORS, _TRIP_FACTORS = (0.8, 1.8), (0.5, 1.2)
-# Each further step of a side trip adds the first number to the factor that multiplies its cost, up to the second
-# number. This is because long side trips seldom pay.
+# Long side trips seldom pay, so a side trip's cost is multiplied by a factor that grows with its length. The factor
+# grows by `_TRIP_GROWTH` for each step after the first, up to `_MOST_TRIP_FACTOR`.
 _TRIP_GROWTH, _MOST_TRIP_FACTOR = 0.6, 2.5
-# The standard deviations of two kinds of log-normal noise in a random path: that on the step costs of each stretch
-# between two targets, and that on each site's reward.
+# The standard deviations of the log-normal noise that makes generated paths vary. `_LEG_SPREAD` applies to the step
+# costs between two targets, and `_PRIZE_SPREAD` to each site's reward.
 _LEG_SPREAD, _PRIZE_SPREAD = 0.2, 0.25
 # The standard deviations of two random bonuses that make generated paths vary: one for entering each site, and one for
 # choosing it as a branch. The unit is the cost of an ordinary step.
@@ -35,11 +35,11 @@ _LEAST_SHARE = 0.15
 _RETURN_SHARE = 0.4
 # When a random path is generated, the action of a goal is taken to cost as many cards as this many ordinary steps.
 _GOAL_STEPS = 2
-# The upper limit of a random threshold, in cards. A generated path makes side trips for rewards once the party expects
-# its deck to be short by more than that threshold.
+# A generated path makes side trips for rewards once the party expects to be down by more than some number of cards.
+# That number is chosen at random, between 0 and this limit.
 _MOST_PATIENCE = 25.0
-# A random path may make a side trip to a reward, or pass one on its way. The reward is chosen among the first number of
-# nearest map sites for a side trip, and among the second number otherwise.
+# How many of the nearest map sites are searched for a reward when a random path is generated. `_TRIP_SITES` applies to
+# a side trip, and `_BRANCH_SITES` to a reward that the party can pass without doubling back.
 _TRIP_SITES, _BRANCH_SITES = 40, 200
 
 
@@ -76,7 +76,7 @@ class LegRequest(NamedTuple):
 
     Attributes:
         target: The site to reach.
-        seed: The random seed. All the paths of one seed value steps similarly, and are equally likely to take a branch.
+        seed: The random seed. Paths with the same seed have similar step costs and the same chance of taking a branch.
         closed: Sites that the path stays off, because the designer wants the party to reach them later.
     """
 
@@ -184,7 +184,8 @@ class _Explorer:
     ) -> Iterator[_Trail]:
         """Yield the best path from any of `starts` to each site that is not `closed`, by Dijkstra's algorithm.
 
-        `starts` gives the cost of starting at each site. With `backward`, the paths are to be walked from their ends.
+        `starts` gives the cost of starting at each site. With `backward`, the search follows steps in reverse, so each
+        path leads to one of `starts`.
         """
         factor, prizes, feeds = self._factor, self._prizes, self._sketch.feeds
         steps = self._sketch.steps_into if backward else self._sketch.steps_from

@@ -114,7 +114,7 @@ class WayFinder:
         return Journey(way, sum(step.cost for step in steps), prizes)
 
     def shortest_cost(self, goals: Goals) -> float:
-        """Return the cards that some goals take on the shortest path, with the time that they use counted as cards."""
+        """Return the cost in cards of the shortest path through these goals. Time used is converted into cards too."""
         planner = self.planner(goals)
         steps = self._itinerary(self._drawn(Proposal(goals))).steps
         share = self._clocks(planner.roads).share_used(steps, planner.tasks(goals)) if self.has_clocks else 0.0

@@ -11,8 +11,8 @@ from sim7c.tables.ways import Course, Leg, Way
 def rerouted(way: Way, before: Cell, after: Cell) -> list[Way]:
     """Return the paths through the same goals as `way` that have become the shortest because of an edit to the game.
 
-    One of them keeps the side trips that `way` makes, and one leaves them out. Both keep the
-    designer's waypoints. A way is returned only if the edit has changed it, so usually there is none.
+    Two paths are tried: one keeps the side trips that `way` makes, and one leaves them out. Both pass the terrains that
+    the designer prescribes. A path is returned only if the edit has changed it, so the list is usually empty.
 
     Args:
         way: A way that lists its whole path.
@@ -35,7 +35,7 @@ class _PathMaker:
         self._cell, self._roads, self._tasks = cell, planner.roads, planner.tasks(tuple(map(tuple, cell.course.goals)))
 
     def stops(self) -> set[str]:
-        """Return the numbers of the terrains for which the party leaves the shortest path between two of its goals."""
+        """Return the numbers of the terrains that the party makes a detour to visit, between one goal and the next."""
         itinerary = Itinerary(self._roads, self._tasks, self._cell.course.waypoints)
         steps = (step for index, step in enumerate(itinerary.steps) if index in itinerary.stops)
         return {self._cell.names.sites[step.site].number for step in steps}

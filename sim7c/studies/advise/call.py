@@ -98,7 +98,7 @@ def _race(runner: Runner, variants: list[Variant], budget: Budget) -> list[Varia
     z = bonferroni_z(_TYPICAL_ROUNDS * (len(variants) - 1))
 
     def drop_the_worse() -> Estimate:
-        """Remove the options that have fallen behind, and return the least precise gap to the best option."""
+        """Drop the clearly worse options, and return the least precise of the remaining gaps to the leader."""
         variants.sort(key=lambda variant: -runner.tally(variant).wins)
         variants[:] = [variant for variant in variants if runner.difference(variant, variants[0], z).high >= 0]
         differences = [_difference(runner, variant, variants[0]) for variant in variants]

@@ -111,5 +111,5 @@ class AdviseResult(StudyResult):
             yield Finding("Left out:", "the actions on cards dealt at random. To try them, name them in a position.")
 
     def _label(self, row: OpeningRow) -> str:
-        """Return an action's description. The player is left out if it is the one who takes the advised action."""
+        """Return an action's description. It omits the player if that player also takes the advised action."""
         return row.choice.description.removeprefix(f"player {self.actions[0].choice.player}: ")

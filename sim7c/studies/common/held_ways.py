@@ -34,7 +34,7 @@ def lies_on_the_map(card: Card) -> bool:
 def holding(variant: Variant, baseline: Variant) -> Variant:
     """Return an edited game (`variant`) whose party has the same way through the map and plan as in `baseline`.
 
-    If the edits removed one of those goals, or changed what the designer prescribes, its way is chosen afresh.
+    The way is chosen afresh if the edits remove one of its goals, or change the way that the designer prescribes.
     """
     if not can_take_way_of(variant, baseline):
         return replace(variant, way=None, baseline=variant.edited_cell, replanned=False)
@@ -58,8 +58,8 @@ def on_best_ways(
     """Return some edited games and their baseline, each set to the way through the curse on which to compare them.
 
     Args:
-        variants: Edited games that follow the baseline's way. One that equals the baseline still equals it in the
-            result.
+        variants: Edited games that follow the baseline's way. A variant that is equal to the baseline is returned
+            equal to the new baseline.
         baseline: What they are compared with.
         more_rivals: Ways to try besides the runners-up that the baseline's own search found.
         search: Whether to search afresh for a variant whose edits touch the map and change more than numbers such as

@@ -27,7 +27,7 @@ class Rounds(Generic[K]):
         self.budgets, self._play, self._played = budgets, play, Counter[K]()
 
     def reach(self, candidates: Iterable[K], rounds: int) -> None:
-        """Play each of these candidates until it has had this many rounds, or all of them if there are fewer."""
+        """Play each of these candidates until it has had this many rounds, or until no rounds are left."""
         candidates = list(dict.fromkeys(candidates))
         for played, budget in enumerate(self.budgets[:rounds]):
             if due := [candidate for candidate in candidates if self._played[candidate] == played]:

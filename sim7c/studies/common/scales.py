@@ -34,7 +34,7 @@ Pairs = Iterable[tuple[Variant, Variant]]
 # If a study compares at most `_FEW_PAIRS` pairs of game versions, it plays them in growing rounds so as to show early
 # figures, and the first round has `_FIRST_ROUND` games. Otherwise all games are played at once.
 _FEW_PAIRS, _FIRST_ROUND = 16, 128
-# The variance of a typical difference between two versions' results in one game, as a share of one result's variance.
+# The typical variance of the per-game difference between two versions, divided by the variance for one version.
 _TYPICAL_VARIANCE = 0.8
 
 
@@ -106,21 +106,25 @@ class Scale(ABC):
         """Return the row of results for a version of the game that `play` has played."""
 
     def on_the_limit(self, cells: Sequence[CellSpec]) -> "Scale":
-        """Return the object that should measure these games: this one, or one that measures the time to spare.
+        """Return the scale on which to measure these cells, which is usually this one.
 
-        The second is returned only if this object measures the cards that a party has to spare, and the first game's
-        party is limited by a deadline that all the games have, and not by its deck.
+        A scale of margins returns a scale of spare time instead if a deadline, and not the deck, limits the party in
+        the first cell. All the other cells must have that deadline too.
         """
         return self
 
     def decides_nothing(self, variant: Variant, baseline: Variant) -> bool:
-        """Return whether an edited game did exactly as well as its baseline, in games that could show a difference."""
+        """Return whether an edit made no measured difference at all to the result.
+
+        With win rates, the answer is False if the baseline wins or loses nearly every game, since that hides effects.
+        """
         return self.difference(variant, baseline).value == 0
 
     def stopping_early(self, budget: Budget, baseline: Variant) -> Budget:
         """Return a budget that lets a comparison with `baseline` stop early if the edit does little.
 
-        An edited game stops once its interval is as narrow as that of a typical change after all of the budget's games.
+        The new budget has a precision: the half-width that a typical edit would reach after all of the games. An edit
+        that changes the outcome of few games reaches that precision sooner.
         """
         return budget
 
@@ -135,8 +139,8 @@ class Scale(ABC):
     def most_sensitive(self, variant: Variant) -> Variant:
         """Return a played version of the game, adjusted so that an edit's effect shows most clearly in its win rate.
 
-        When the study measures margins, it gets the handicap (forced discards) at which half of its games are won, if
-        there is one. Otherwise it is returned unchanged.
+        If the study measures margins, the copy that is returned has the handicap at which half of its games are won.
+        With win rates, or if there is no such handicap, the variant is returned unchanged.
         """
         return variant
 

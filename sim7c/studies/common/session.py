@@ -58,7 +58,7 @@ class StudySession(Session):
 
         Args:
             cells: The combinations of scenario, player count, mode and agent that the study plays.
-            endings: The endings that the files in the option `out` may have, if the result's `ENDINGS` are its own.
+            endings: The file extensions that the option `out` may have. Pass them if the result has its own `ENDINGS`.
             variants: About how many versions of the game will be measured. A study that would take days is refused.
             **settings: The call's own arguments that decide its games. They are part of the checkpoint's name.
 

@@ -21,7 +21,7 @@ def is_agent_error(variant: Variant, baseline: Variant, difference: Estimate) ->
 
 
 def certain_direction(before: CellSpec, after: CellSpec) -> int:
-    """Return 1 if `after` leaves a party every option of `before` and gives it more, -1 for the reverse, or else 0."""
+    """Return 1 if the changes from `before` to `after` can only help a party, -1 if they can only hurt, or else 0."""
     signs = set(_signs(before.scenario.content.model_dump(), after.scenario.content.model_dump()))
     same_game = before[1:] == after[1:] and before.scenario.curses == after.scenario.curses
     return signs.pop() if same_game and len(signs) == 1 else 0

@@ -102,7 +102,7 @@ def _edit_against(baseline: Variant, scenario: Scenario, edits: Sequence[str], *
 def _side(cell: CellSpec, edits: Sequence[str], *, named: bool) -> Variant:
     """Return one of the two versions to compare, after checking its edits.
 
-    If `named`, its label starts with its file.
+    If `named` is true, the version's description starts with the name of its scenario's file.
     """
     description = ", ".join([cell.scenario.provenance.label, *edits] if named else edits)
     variant = Variant(cell, tuple(edits), keep=_KEEP, description=printable(description) or "unchanged")

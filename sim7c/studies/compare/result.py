@@ -140,7 +140,7 @@ def old_way_column(rows: Sequence[R], way: Callable[[R], WayChange]) -> Columns[
 
 
 def unit_name(counter: str | None, otherwise: str = "points") -> str:
-    """Return the words for a figure's unit: such as `ticks of “tide”` if a counter is named, or else `otherwise`."""
+    """Return a unit such as `ticks of “tide”` for a deadline counter, or the text `otherwise` if there is none."""
     return f"ticks of “{counter}”" if counter else otherwise
 
 

@@ -44,7 +44,8 @@ from sim7c.studies.compare.result import old_way_column, unit_name
 
 DEFAULT_GAMES = {WinRates.name: 5000, Margins.name: 2000}
 _PRINTED_ROWS = 200
-# This many points play this many games before other ways are tried, so that progress updates have figures at once.
+# The first `_EARLY_POINTS` points of a sweep each play `_EARLY_GAMES` games right away, so that progress updates have
+# figures to show during the slow choice of ways through the map.
 _EARLY_POINTS, _EARLY_GAMES = 4, 100
 
 
@@ -66,7 +67,7 @@ class PointRow(CellRow):
     difference: Estimate
     # If a deadline limits the party, the name of its counter. Margins then measure time to spare, in its steps.
     counter: str | None
-    # Whether this combination of values changes nothing, or is the first one if no such combination exists.
+    # Whether the other points are compared with this one. That is the point that changes nothing, or else the first.
     baseline: bool
     way: WayChange
 
@@ -129,7 +130,7 @@ class SweepResult(StudyResult):
         return Document(f"{self.title}: a sweep", findings, [points])
 
     def _charts(self, title: str, cells: Mapping[str, Sequence[PointRow]]) -> list[Chart]:
-        """Return a chart with a curve for each party and mode, or a heat map for each if two values are varied."""
+        """Return one chart with a curve for each entry of `cells`. If two values are varied, return a heat map each."""
         x, y = self.axes[0].name, self.axes[-1].name
         if len(self.axes) == 1:
             lines = {name: {row.values[x]: row.measured.estimate for row in rows} for name, rows in cells.items()}

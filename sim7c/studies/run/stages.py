@@ -62,7 +62,7 @@ def stage_rows(cell: CellResult) -> list[StageRow]:
 
 
 def _comes_before(row: StageRow, other: StageRow) -> bool:
-    """Return whether at least as many parties arrive at one goal as at the other, and after fewer actions."""
+    """Return whether the goal of `row` is reached sooner than the goal of `other`, and by at least as many parties."""
     if row.actions is None or other.actions is None:
         return False
     return row.arrived.value >= other.arrived.value and row.actions < other.actions

@@ -146,7 +146,7 @@ def ranking_rows(cells: Cells) -> list[RankingRow]:
 
 
 def _from_arrays(table: Callable[[CellResult], Arrays], cells: Cells) -> "pd.DataFrame":
-    """Stack a table for each result into one DataFrame, whose first columns are the curse, players, mode and agent."""
+    """Call `table` for each result, and stack the tables in one DataFrame that starts with the identifying columns."""
     import pandas as pd
 
     parts = [pd.DataFrame(cell.key._asdict() | table(cell)) for cell in cells]

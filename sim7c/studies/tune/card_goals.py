@@ -21,8 +21,8 @@ from sim7c.studies.tune.editions import Edition
 from sim7c.studies.tune.figures import Band, Figure, GoalRow, MarginFigure, UndirectedFigure
 
 _MOST_GAMES = 600  # the most games played at each handicap (strain) when measuring what the cards are worth
-# The uses per game that the balancer aims at for an unused card. It is well above the threshold for "unused", so chance
-# cannot undo it.
+# Tuning aims for this many uses per game of a card that was unused. The number is well above the threshold for
+# "unused", so that the card does not fall below the threshold again by chance.
 _IN_USE = 3 * SELDOM
 
 

@@ -124,7 +124,8 @@ class Confirmation:
     def _played_without(self, undone: TiedEdit, edits: list[TiedEdit]) -> Edition:
         """Play the scenario with all edits but `undone`, for the whole budget or until it clearly misses a target.
 
-        The party keeps the way through the map that suits all the edits, unless the targets seem to be met on it.
+        At first the party keeps the way through the map that was chosen with all the edits. If the targets then seem to
+        be met, the games are played again on a way that is chosen afresh.
         """
         rest = [edit for edit in edits if edit is not undone]
         edition = Edition(self.scale, overrides_of(rest), ways_of=(overrides_of(edits) if rest else (),))

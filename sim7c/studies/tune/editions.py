@@ -26,8 +26,8 @@ class Edition:
         scale: Finds the handicaps that give a 50% win rate. Its `runner` plays all of the edition's games.
         edits: The edits, as overrides.
         edits_by_players: For each player count that has been tuned already, the overrides to use instead of `edits`.
-        ways_of: Each set of edits for which a way was chosen. The party takes the last one's way, unless that of an
-            earlier one wins significantly more. By default it takes the way of the unedited scenario.
+        ways_of: The sets of edits for which a way through the curse has been chosen, oldest first. The party takes the
+            newest way, unless an older one wins significantly more. The default is the unedited scenario's way.
     """
 
     scale: Margins

@@ -20,8 +20,8 @@ _STRAINS = 4  # the search for one margin (the handicap for a 50% win rate) trie
 _RAREST = 0.002  # a rate is kept this far from 0 and 1, so that its log-odds are finite
 # One more card discarded by force per 100 drawn changes the log-odds of a win by about this much.
 _LOG_ODDS_PER_POINT = 0.1
-# A rough rate of exchange for targets other than the win rate: a change of this much in the log-odds of a win is
-# assumed to move the quantity by half the width of its target range.
+# For a quantity other than the win rate, we guess that a change of this much in the log-odds of a win moves the
+# quantity by half the width of its target range.
 _LOG_ODDS_PER_MISS = 0.1
 
 
@@ -30,8 +30,8 @@ class Band(NamedTuple):
 
     low: float
     high: float
-    # The unit in which a value's distance from the range `low` to `high` is measured: half of the range's width. If one
-    # end is infinite, it is instead a safety distance inside the finite end, beyond which a value counts as ideal.
+    # How far inside the range a value must lie to count as ideal. It is half of the range's width, unless one end is
+    # infinite. It is also the unit in which `miss` measures distances.
     tolerance: float
 
     def miss(self, value: float) -> float:
@@ -164,7 +164,7 @@ class UndirectedFigure(Figure):
 
 @dataclass(frozen=True)
 class LossShare(UndirectedFigure):
-    """A measure of how concentrated the losses are: the largest share at one goal or terrain, or the early share."""
+    """The share of all losses that happen at the deadliest stage, on the deadliest terrain, or early in the game."""
 
     # How losses are grouped: "stage" (by the number of goals completed), "terrain", or "early" for those before half of
     # the curse's goals are done.

@@ -1,8 +1,9 @@
 """Guessing how each adjustable value of a scenario affects the chance to win, before any edit of it is played.
 
-An action's cost or required successes take their guesses from the estimates that `explain` publishes. Those need both
-wins and losses, so they are made from the first best set of edits that has enough of each, which is usually the
-unedited game. Until then, and for any other value of an action, the guess follows from how often the action is taken.
+The guesses for an action's cost and required successes are the same estimates that `explain` reports. Those estimates
+need both wins and losses. They are made once, as soon as the best set of edits so far has enough of each. Usually the
+unedited game already does. Until then, the guesses depend only on how often each action is taken. That is always so for
+an action's other values.
 """
 
 from collections import defaultdict
@@ -19,7 +20,8 @@ from sim7c.studies.tune.race import FIRST_GAMES, Race
 _LEAST_SHARE = 0.25
 # The guessed change in the log-odds of a win from adding 1 to a value that belongs to no action, such as a rule.
 _UNKNOWN_EFFECT = 0.3
-# The cards that adding 1 to these values of an action costs each time it is taken. Any other value costs 1 card.
+# Adding 1 to an action's `need` or `failure` is guessed to cost the party this many cards each time it takes the
+# action. For any other value of an action, the guess is 1 card.
 _CARDS_PER_STEP = {"need": 1.2, "failure": 0.3}
 
 
@@ -32,7 +34,7 @@ class Guesses:
         self._estimates = defaultdict[tuple[str, object], float](float)
 
     def effects(self) -> list[float]:
-        """Return for each value that the search may edit how much adding 1 to it may lower the log-odds of a win."""
+        """Return a guess for each adjustable value: the fall in the log-odds of a win if that value were 1 higher."""
         if not self._estimates:
             self._estimate()
         one_card = self._effects_of_one_card()

@@ -13,7 +13,8 @@ from sim7c.content.scenario import Scenario
 from sim7c.errors import InputError
 from sim7c.runner.way_choice import reference_variant
 
-# A cost for which the user gives no range may fall by 3 or rise by 4, and by 2 more for each further player, up to 9.
+# If the user gives no range for a cost, the cost may fall by 3 or rise by 4. If it is tuned for each player count, it
+# may rise by 2 more for each player after the first. It is never raised above 9.
 _MOST_DOWN, _MOST_UP, _MORE_PER_PLAYER, _HIGHEST_COST = 3, 4, 2, 9
 _COST_WITHOUT_A_RANGE = re.compile(r".*\.cost(\.[0-9])?")
 _PER_PLAYER_RULES = ("items", "item_size", "skill_hand", "bonus_hand")
@@ -117,7 +118,7 @@ def overrides_of(edits: Iterable[TiedEdit]) -> tuple[str, ...]:
 
 
 def read_vary(given: str | Iterable[str]) -> list[Range | str]:
-    """Parse what a tuning may change. A path that names costs and gives no range for them stays a text."""
+    """Parse what a tuning may change. Each entry becomes a `Range`, but a cost's path with no range stays a string."""
     texts = [str(text).strip() for text in ([given] if isinstance(given, str) else given)]
     if not texts:
         read_ranges(texts)  # This raises the error that explains the syntax.
@@ -190,7 +191,7 @@ def _named(scenario: Scenario, tree: dict[str, Any], ranges: Sequence[Range | st
 
 
 def _costs(scenario: Scenario, tree: dict[str, Any]) -> dict[Keys, None]:
-    """Return the paths of the costs that a tuning may change when the user has named nothing to vary, as keys.
+    """Return a dictionary whose keys are the paths of the costs that a tuning may change by default.
 
     These are the costs in the user's own files, or those of the built-in cards if the user's files have none.
     """
@@ -206,7 +207,7 @@ def _usual_range(cost: Any) -> set[int]:
 
 
 def _matching(option: str, patterns: str, values: Iterable[Keys], tree: dict[str, Any]) -> list[Keys]:
-    """Return those of the values that some comma-separated globs name, or that lie within something that they name."""
+    """Return the paths in `values` that match one of the comma-separated globs, or whose ancestor matches one."""
     try:
         named = {keys for pattern in patterns.split(",") for keys in overrides.matches(tree, pattern.strip())}
     except InputError as error:

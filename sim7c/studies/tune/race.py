@@ -19,11 +19,11 @@ _GROWTH = 3  # the factor by which the games for a set of edits grow from one ro
 # A set of edits is accepted or rejected when its result is this many standard errors inside or outside the target
 # range. The large numbers allow for testing after every round; the small one applies once all its games are played.
 _Z_TO_ACCEPT, _Z_TO_ACCEPT_AT_LAST, _Z_TO_REJECT = 2.6, 1.3, 3.0
-# A set of edits plays further games only if it may well lie near the centre of every target range. It must be within
-# `_Z_TO_DROP` standard errors of a point that is at most the share `_LIKELY_MISS` of the distance from the centre to
-# the edge.
+# A set of edits plays further games only if it may be near the centre of every target range. "Near" means at most
+# `_LIKELY_MISS` of the distance from the centre to the edge. Its estimates may miss that zone by `_Z_TO_DROP` standard
+# errors.
 _LIKELY_MISS, _Z_TO_DROP = 0.7, 2.0
-# If games are short, a set of edits may play this many actions in all, even if fewer would measure it well enough.
+# A set of edits may always play about this many actions in all. Short games are thus measured more precisely.
 _MOST_ACTIONS = 1_000_000
 _MOST_GAMES = 2_000_000
 # The search checks whether it must stop after about this many games, or after one set of edits if that plays more.

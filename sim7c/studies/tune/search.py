@@ -23,7 +23,7 @@ _PATIENCE, _PATIENCE_WITH_A_WINNER = 8, 3
 # A round counts as progress only if the distance from the targets falls below this share of the best so far.
 _CLEARLY_SMALLER = 0.97
 _MOST_CANDIDATES = 400
-_FEW_KNOBS = 16  # with more adjustable values than this, those of actions that the party never takes are not tried
+_FEW_KNOBS = 16  # with more adjustable values than this, the search skips actions that the party never takes
 # A new set of edits is made by changing one value in one of this many sets that are closest to the targets.
 _PARENTS = 12
 # Each adjustable value has a sorted list of the amounts that may be added to it. One move of the search goes up or down
@@ -101,7 +101,7 @@ def _bisect(race: Race, guesses: Guesses) -> None:
 
 
 def _improve_greedily(race: Race, guesses: Guesses, *, smallest: bool) -> None:
-    """Try variations of the best sets of edits, while that nears the targets or meets them with fewer edits."""
+    """Try variations of the best sets of edits, until they stop getting closer to the targets or getting smaller."""
     record, idle_rounds = (True, math.inf), 0
     while len(race.games) < _MOST_CANDIDATES and (not (winner := race.winner()) or smallest):
         # Score the progress so far: by the number of edits once some set meets the targets, and until then by the

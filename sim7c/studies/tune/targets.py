@@ -83,7 +83,7 @@ def fit_budget(session: StudySession, aims: Aims) -> Budget:
 
 
 def _cells_with(cells: Sequence[CellSpec], players: Sequence[int], mode: str, agents: Sequence[str]) -> list[CellSpec]:
-    """Return each combination of these player counts, mode and agents. Any that is empty is taken from `cells`."""
+    """Return each combination of these player counts, mode and agents. An empty argument defaults to `cells`."""
     return grid(
         [cells[0].scenario],
         players=list(players or dict.fromkeys(cell.players for cell in cells)),

@@ -31,8 +31,8 @@ class Tuner:
         choices: The best edits found, and a second choice in case fresh games do not confirm them.
         exhaustive: Whether every smaller set of edits was played.
         stopped: Whether `must_stop`, which is asked between games, ended the search.
-        out_of_reach: The target, player count, mode and agent of each figure that no edits were found to meet, even by
-            itself.
+        out_of_reach: The targets that the search could not meet even when it ignored the others. Each is given with its
+            player count, mode and agent.
         races: The records of the searches that aimed at all of the goals together.
         ways_of: Each set of edits for which the party's way through the map has been chosen; see `Edition`. It may be
             extended before `run` is called again.
@@ -98,8 +98,8 @@ class Tuner:
         """
         race = Race(figures, knobs, base, self._show_leader)
         if self._tuned:
-            # For a further player count, first try only changes that all make the game harder, or all easier, as
-            # needed. Those give cards that are simpler to read.
+            # Smaller player counts are tuned already. First try edits that all go in the direction that this count
+            # needs, harder or easier, because the resulting cards are simpler to read.
             figure, estimate = race.worst(race.start)
             needed = sum(figure.hardening_needed(estimate.value))
             outcome = self._search(Race(figures, [knob.towards(needed) for knob in knobs], base, self._show_leader))

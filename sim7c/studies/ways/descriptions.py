@@ -30,8 +30,8 @@ def descriptions(ways: Sequence[Way], places: Places) -> dict[Way, str]:
     for way in dict.fromkeys(ways):
         goals, path = (*_order(way, ways, places), *_goals(way, ways, places)), tuple(_path(way, ways, places))
         # Each way through the map needs a description of its own, so add phrases until it differs from all the earlier
-        # ones. The first way is compared without its path, since readers assume that path wherever no other is
-        # described.
+        # ones. The first way's path phrases are left out of that check, because readers assume the first way's path
+        # whenever a description mentions no path.
         phrases = goals if way == ways[0] else goals + path
         while phrases in described:
             phrases += (_first_difference(way, described[phrases], places),)

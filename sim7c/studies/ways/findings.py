@@ -55,7 +55,7 @@ def findings(comparison: WayComparison) -> Iterator[Finding]:
 
 
 def _about_order(rows: Sequence[ComparedWayRow]) -> Iterator[Finding]:
-    """Yield a sentence on how much the worst other order of the party's goals loses, if any other order was played."""
+    """Yield a finding that compares the chosen order of goals with the worst alternative, if any was played."""
     chosen = _chosen(rows)
     orders = {tuple(row.way.goals) for row in rows if set(row.way.goals) == set(chosen.way.goals)}
     others = [
@@ -88,7 +88,7 @@ def _about_branches(comparison: WayComparison, places: Places) -> Iterator[Findi
 
 
 def _about_option(kind: str, name: str, rows: Sequence[ComparedWayRow]) -> Finding:
-    """Return a finding on whether an ending or a branch is worth taking, given the ways through the map with it."""
+    """Return a finding on whether an ending or a branch is worth taking. `rows` are the ways that take it."""
     best, subject = _best(rows), "An ending" if kind == "ending" else "A branch"
     return Finding(
         f"{subject} that is never worth taking:" if all(map(_is_worse, rows)) else f"{subject} that may be as good:",

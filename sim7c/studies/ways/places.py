@@ -48,7 +48,10 @@ class Places:
         return bool(self.item_at(number)), sum(len(self._cards[name].actions) for name in self._cards_at(number))
 
     def goal_terrains(self, way: Way) -> list[str]:
-        """Return the terrain of each goal on a way through the map. A goal with no place uses the terrain before."""
+        """Return the terrain number of each goal on a way through the map.
+
+        A goal that is not tied to a terrain gets the terrain on which the party already stands.
+        """
         here, found = self._start, []
         for entry in way.entries:
             if "." in entry:
