@@ -205,7 +205,7 @@ def choose_detour(game: GameState, agent: AgentState, site: int) -> int:
     agent.candidates_weighed, agent.errand = weighed, chosen
     while agent.next_stop < agent.goal_stage:
         stop = plan.stages[agent.next_stop]
-        is_due = stop.reach > 0 and stop.site != site and (stop.revisit or not game.places[stop.site].visited)
+        is_due = stop.is_stop and stop.site != site and (stop.revisit or not game.places[stop.site].visited)
         if is_due and not (plan.threshold_count and game.triggering and _has_no_time_for(game, agent, site, stop)):
             return chosen or stop.site
         agent.next_stop += 1

@@ -241,9 +241,6 @@ class Stage(Constant):
     # The cost in cards of exploring again the terrains that the party will return over, if saving the game clears them
     # now.
     reexploring_cost: float = 0.0
-    # If this step is a planned side trip, a party that starts from a saved position makes the trip only if it is at
-    # most this far from the trip's site. For any other step it is 0.
-    reach: float = 0.0
     # The row of `Plan.forecasts` that has the values of held cards at this step of the journey.
     forecasts: I32 = 0
     # The row of `Plan.forecasts` that has the values of held cards at the next step of the journey.
@@ -251,7 +248,9 @@ class Stage(Constant):
     site: I16 = 0
     # The action toward lifting the curse that is taken at this step of the journey, or 0.
     action: I16 = 0
-    # Whether this step is a planned side trip to a place where the party has been before.
+    # Whether this step is at the far end of a planned side trip, which leaves the shortest path to the goal.
+    is_stop: bool = False
+    # Whether the party has been to this site at an earlier step.
     revisit: bool = False
     # The most valuable optional action at this site, or 0.
     prize: I16 = 0

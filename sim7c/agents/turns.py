@@ -147,12 +147,15 @@ def _find_stage(game: GameState, agent: AgentState, site: int) -> None:
 def _skip_stops_behind(game: GameState, agent: AgentState, site: int) -> None:
     """Skip the planned side trips that are too far from the party's `site` to be still ahead of it.
 
+    A side trip is ahead if the party is about as near to it as at some earlier step on the way to the current goal.
     This matters when a game starts from a saved position, partway through the planned journey.
     """
+    stages, first = agent.plan.stages, agent.next_stop
     while agent.next_stop < agent.goal_stage:
-        stop = agent.plan.stages[agent.next_stop]
-        if stop.reach and distance(game, agent, site, stop.site) <= stop.reach:
-            return
+        stop = stages[agent.next_stop]
+        for earlier in range(first, agent.next_stop + 1 if stop.is_stop else 0):
+            if distance(game, agent, site, stop.site) <= 1 + distance(game, agent, stages[earlier].site, stop.site):
+                return
         agent.next_stop += 1
 
 

@@ -98,21 +98,19 @@ class Planner:
         self.roads = Roads(rough, avoided)
         self.tasks = RoutePlanner(rough, self.roads).tasks(tuple(map(tuple, built.routes)))
         rough.supply.prefer([task.action for task in self.tasks])
-        self._routes = [rough.supply.goals(route) for route in built.routes]
         draws = built.derived((DrawSavings, repr(given)), lambda: DrawSavings(rough.reader, rough.odds, agent))
         self._forecaster, self._lock = Forecaster(rough, Savings(draws, rough)), threading.Lock()
         self._demands = cache(partial(Demand, roads=self.roads))
-        demand, self._direct = self._forecast(rough, self.itinerary([()] * built.tables.goal_count).steps, [])
+        shortest = Itinerary(self.roads, self.tasks, [()] * built.tables.goal_count)
+        demand, self._direct = self._forecast(rough, shortest.steps, [])
         usual, rows = self._direct[:, IN_HAND].mean(axis=0).tolist(), self._forecaster.rows
         self.values = Values(rough.supply, rough.odds, agent, lambda card: usual[rows.get(card, 0)])
         self.prizes = [0.0] * len(self.roads.moves) if self._first_time else site_prizes(self.values)
         self._clocks = Clocks(self.roads)
-        self._pathless = self._plan_without_a_path(self._forecaster.roles(demand))
+        self._pathless = self._plan_without_a_path(
+            list(map(rough.supply.goals, built.routes)), self._forecaster.roles(demand)
+        )
         self.shared_part = self._pathless, pack(self._pathless)
-
-    def itinerary(self, waypoints: Sequence[Sequence[int]]) -> Itinerary:
-        """Return the party's journey step by step, if it passes the map sites that `waypoints` lists for each goal."""
-        return Itinerary(self.roads, self.tasks, waypoints)
 
     def plan(self, waypoints: Sequence[Sequence[int]]) -> Plan:
         """Return the agent's plan for a party that passes the map sites that `waypoints` lists for each goal.
@@ -125,7 +123,7 @@ class Planner:
             clock_outlooks = self._pathless.clock_outlooks
         else:
             with self._lock:  # the values are worked out on demand, which two threads must not do at once
-                itinerary = self.itinerary(waypoints)
+                itinerary = Itinerary(self.roads, self.tasks, waypoints)
                 stages = stages_of(itinerary, self.tasks, self.values, self.roads)
                 clock_outlooks = self._clocks.outlooks(itinerary.steps, self.tasks)
                 detours = detours_from(itinerary.steps, self.values, self.roads, self.prizes)
@@ -165,8 +163,8 @@ class Planner:
         )
         return rates, self._forecaster.forecast(rates, resources, [step.to != 0 for step in steps])
 
-    def _plan_without_a_path(self, roles: list[int]) -> Plan:
-        values, tables, supply, routes = self.values, self.values.tables, self.values.supply, self._routes
+    def _plan_without_a_path(self, routes: list[list[RouteGoal]], roles: list[int]) -> Plan:
+        values, tables, supply = self.values, self.values.tables, self.values.supply
         options, weights, clocks = GoalValues(values), _weights(values), self._clocks
         actions = [ActionValue(), *_action_values(values, options, clocks, _counter_worth(values, self.tasks))]
         cards = {

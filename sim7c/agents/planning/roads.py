@@ -5,8 +5,8 @@ Each edge has the expected cost, in cards, of taking that step for the first tim
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterator
+from functools import lru_cache, partial
 
 from sim7c.agents.plan import DISTANCE_UNITS, EDGE_SLOTS, GATED_COST, HUGE_COST, Edge, Passage, SiteValue
 from sim7c.agents.planning.values import Values
@@ -24,7 +24,6 @@ _FIRST_TIME_STEP_COST = 4.0
 # Most trips are short, so a search for paths first covers only the sites nearest to its destination, and is widened if
 # need be. Each pair gives the number of sites that a search covers (-1 for all), and how many such searches are cached.
 _SEARCH_SIZES = (32, 4096), (128, 2048), (512, 1024), (-1, 256)
-_STARTS_KEPT = 32  # the shortest paths from this many sites are cached
 
 Paths = dict[int, tuple[int, int]]
 """For each site that a search has reached, its distance in DISTANCE_UNITS and the index of the edge that reaches it."""
@@ -43,7 +42,6 @@ class Roads:
         fog: For each site, the cost of exploring a neighbouring site from it.
         moves: For each site, the cost of its cheapest move action.
         arrivals: For each site, the cost of what happens to a party that arrives there.
-        paths_from_site: Returns the cached result of `paths_from` for a single site.
     """
 
     def __init__(self, values: Values, avoided: Collection[int] = ()) -> None:
@@ -61,15 +59,10 @@ class Roads:
         for index, edge in enumerate(self.edges[1:], 1):
             self._into[edge.to].append((edge.origin, edge.length, index))
             self._out_of[edge.origin].append((edge.to, edge.length, index))
-        self._paths_to = _searches(tuple((edge.origin, edge.to, edge.length) for edge in self.edges), self._search)
-        self.paths_from_site = lru_cache(_STARTS_KEPT)(lambda site: self.paths_from([site]))
-
-    def _search(self) -> list[Callable[[int], Paths]]:
-        into = self._into
-        return [
-            lru_cache(kept)(lambda target, most=most: _shortest([target], into, HUGE_COST, most))
-            for most, kept in _SEARCH_SIZES
-        ]
+        self._paths_to = _searches(
+            tuple((edge.origin, edge.to, edge.length) for edge in self.edges),
+            lambda: [lru_cache(kept)(partial(_shortest, self._into, HUGE_COST, most)) for most, kept in _SEARCH_SIZES],
+        )
 
     def paths_to(self, target: int, site: int) -> Paths:
         """Return the shortest paths to `target`, from `site` and at least from all the sites that are nearer."""
@@ -152,7 +145,7 @@ class Roads:
 
         Each site has its distance in DISTANCE_UNITS, and the index of the edge that enters it. The nearest come first.
         """
-        return _shortest(sites, self._out_of, max_distance * DISTANCE_UNITS)
+        return _shortest(self._out_of, max_distance * DISTANCE_UNITS, -1, *sites)
 
     def site_values(self, prizes: list[float]) -> list[SiteValue]:
         """Return the plan's record for each site, given the value of each site's optional actions in `prizes`."""
@@ -164,7 +157,7 @@ class Roads:
 
 
 def _shortest(
-    sources: Collection[int], edges: dict[int, list[tuple[int, int, int]]], max_distance: float, most_sites: int = -1
+    edges: dict[int, list[tuple[int, int, int]]], max_distance: float, most_sites: int, *sources: int
 ) -> Paths:
     """Run Dijkstra's algorithm from `sources`, as far as `max_distance` or until it has reached `most_sites` sites.
 

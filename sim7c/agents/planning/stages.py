@@ -45,26 +45,21 @@ def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, 
 
     The caller fills in where each step's card values are stored.
     """
-    steps, stages, firsts = itinerary.steps, [], dict[int, int]()
-    leg_start, last_stop, worst_event = 0, 0, cache(partial(_worst_event, values))
+    steps, stages, firsts, worst_event = itinerary.steps, [], dict[int, int](), cache(partial(_worst_event, values))
     for index, step in enumerate(steps):
         action = tasks[step.task].action if not step.to and step.task < len(tasks) else 0
-        stage = Stage(
-            site=step.site,
-            action=action,
-            cards_needed=_cards_needed(values, action or (step.edge.action if step.edge else 0)),
+        is_first_visit = firsts.setdefault(step.site, index) == index
+        for_an_event = worst_event(roads.cards[step.site].area) if step.explores else 0.0
+        stages.append(
+            Stage(
+                site=step.site,
+                action=action,
+                cards_needed=_cards_needed(values, action or (step.edge.action if step.edge else 0)) + for_an_event,
+                prize=values.best_prize(step.site) if is_first_visit else 0,
+                is_stop=index in itinerary.stops,
+                revisit=not is_first_visit,
+            )
         )
-        if step.explores:
-            stage.cards_needed += worst_event(roads.cards[step.site].area)
-        if firsts.setdefault(step.site, index) == index:
-            stage.prize = values.best_prize(step.site)
-        if index in itinerary.stops:
-            stage.revisit = firsts[step.site] < index
-            from_start = roads.paths_from_site(steps[leg_start].site).get(step.site, (0, 0))[0] / DISTANCE_UNITS
-            recent = [roads.distance(past.site, step.site) for past in steps[max(leg_start, last_stop) : index]]
-            stage.reach, last_stop = 1 + max([from_start, *recent]), index
-        leg_start = leg_start if step.to else index + 1
-        stages.append(stage)
     cost_to_fire, cost_to_end = HUGE_COST, 0.0
     for index in reversed(range(len(steps))):
         step, stage = steps[index], stages[index]
