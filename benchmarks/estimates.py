@@ -22,8 +22,8 @@ def show(title: str, pairs: list[tuple[float, float]]) -> None:
 def main() -> None:
     """Print the correlation, and the median error in points, for the costs of each curse and for all the needs."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("curses", nargs="*", default=["206", "208", "209", "210", "bloody-hunt"])
-    parser.add_argument("--games", type=int, default=3000, help="the games for each played edit")
+    parser.add_argument("curses", nargs="*", default=["216", "218", "219", "220", "221"])
+    parser.add_argument("--games", type=int, default=4000, help="the games for each played edit")
     options = parser.parse_args()
     needs = []
     for name in options.curses:
