@@ -32,8 +32,8 @@ from sim7c.studies.common.rounds import has_default_budget
 
 # By default, the total games played for a measurement after each round. All measurements play the first round, and only
 # the largest effects play the last. A search for the handicap that gives a 50% win rate plays the last number at each
-# handicap that it tries, or three times as many at a single one.
-_ROUND_GAMES = {WinRates.name: (160, 600, 3200), Margins.name: (200, 500, 1000)}
+# handicap that it tries, or five times as many at a single one.
+_ROUND_GAMES = {WinRates.name: (160, 600, 3500), Margins.name: (200, 500, 900)}
 _DEFAULT_GAMES = {scale: games[-1] for scale, games in _ROUND_GAMES.items()}
 # By default, if there are many cards, a cost 1 higher and 1 lower is played for only this many of them. They are the
 # cards whose cost the party pays most often.
@@ -126,7 +126,7 @@ def cards(
         built_in: Whether to value the built-in cards and characters beside your own.
         **options: The shared options, such as `out`; see docs/api.md. `scale` says what to measure: `win-rate` or
             `margin`. With `games` or `precision`, every edited game is played to that budget. By default a figure gets
-            160 games, and up to 3,200 if it leads or may be flagged (for margins, 3,000). Only the changes of cost and
+            160 games, and up to 3,500 if it leads or may be flagged (for margins, 4,500). Only the changes of cost and
             the actions that matter most are then played.
 
     Returns:
@@ -184,7 +184,7 @@ def prices(
         built_in: Whether to price the built-in cards beside your own.
         pairs: Whether to look for synergies and redundancies between two cards.
         **options: The shared options, such as `out`; see docs/api.md. Here `games` is the number at each handicap that
-            is tried, and `precision` is in points of margin. By default a card gets 200 games, and about 3,000 if it
+            is tried, and `precision` is in points of margin. By default a card gets 200 games, and about 4,500 if it
             leads or seems mispriced.
 
     Returns:

@@ -26,8 +26,8 @@ _NEAR_A_HALF = 0.3
 # A handicap discards whole cards, so the win rate falls in steps as the handicap rises. The fall counts as smooth if
 # one more point of handicap discards at least this many more cards in a game.
 _SMOOTH = 1.5
-# A full search for the handicap that gives a 50% win rate plays at least about this many different handicaps.
-_STRAINS_OF_A_SEARCH = 3
+# A full search for the handicap that gives a 50% win rate plays up to about this many different handicaps.
+_STRAINS_OF_A_SEARCH = 5
 
 
 class RoughMargins(Margins):

@@ -23,7 +23,7 @@ _FEWEST_SUSPECTS, _MOST_SUSPECTS, _FINALISTS = 12, 20, 10
 _LEADERS = 5  # this many of the largest causes of losses are measured with the full number of games
 # The requested number of games is divided by the first number for the quick test of all suspected causes of losses, and
 # by the others for the early rounds that measure the best suspects.
-_SCREENING_DIVISOR, _ROUND_DIVISORS = 20, (8, 3)
+_SCREENING_DIVISOR, _ROUND_DIVISORS = 28, (12, 4)
 # The number of suspected causes of losses that are tested grows with the number of games that the user asked for: one
 # for every this many games. Building the edited game for each suspect takes time too.
 _GAMES_PER_SUSPECT = 50

@@ -16,7 +16,7 @@ from sim7c.studies.difficulty.study import CellDifficultyRow, Difficulty, perfor
 from sim7c.studies.run.stages import BranchRow, StageRow, VisitRow, stage_rows
 from sim7c.studies.ways.rows import WayNames, WayRow
 
-DEFAULT_GAMES = 3500
+DEFAULT_GAMES = 4800
 # Explaining the losses at one player count, mode and agent takes about as many games as this many ordinary runs.
 _VARIANTS_PER_CELL = 10
 
@@ -51,7 +51,7 @@ def explain(scenario: ScenarioLike, **options: Unpack[StudyOptions]) -> ExplainR
     Args:
         scenario: A built-in curse's name, a file, or a `Scenario`.
         **options: The shared options, such as `out`; see docs/api.md. Each combination of player count, mode and agent
-            plays `games` games (3,500 by default), and up to as many without each leading cause. `precision` applies to
+            plays `games` games (4,800 by default), and up to as many without each leading cause. `precision` applies to
             its win rate and to each cause's gain.
 
     Returns:

@@ -47,11 +47,11 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 DEFAULT_SCENARIO = "voracious-goddess"
-DEFAULT_GAMES = 1500
+DEFAULT_GAMES = 2000
 # The report explains the losses of only one player count and mode. By default, each of the others plays few extra
 # games: the first number to compare players who know the map with those who do not, and the second at each handicap in
 # the search for a 50% win rate.
-_MINOR_TWIN_GAMES, _MINOR_MARGIN_GAMES = 600, 150
+_MINOR_TWIN_GAMES, _MINOR_MARGIN_GAMES = 400, 100
 _MOST_GAMES_FOR_A_CAUSE = 4000
 # The names of the tables that a report has in addition to those of the `run` command.
 _ADDED_TABLES = ("knowledge", "margins", "ladder", "causes", "branches", "ways")
@@ -199,7 +199,7 @@ def write_report(
         out: The file for the page.
         export: A folder in which to save the figures as PNG and SVG, and the tables as CSV.
         robust: Whether to add which conclusions still hold when the values that had to be guessed are varied.
-        **options: The shared options; see docs/api.md. By default, 1 to 4 players each play 1,500 games in normal,
+        **options: The shared options; see docs/api.md. By default, 1 to 4 players each play 2,000 games in normal,
             easy, prodigy and hardcore mode. A `position` has its own player count and mode.
 
     Returns:

@@ -35,7 +35,7 @@ _GAMES_FOR_A_WAY = 250  # the most games to play on each alternative way through
 _GAMES_FOR_A_FIRST_LOOK = 200
 # By default, a cause of losses is measured no further once the confidence interval of its effect on the win rate has
 # this half-width.
-_PRECISE_GAIN = 0.0135
+_PRECISE_GAIN = 0.0138
 _STEPS = 4  # the chart of win rate against handicap has this many points on each side of a 50% win rate
 # The difference in strain (handicap) between neighbouring points of the win rate chart, if a won game draws 100 cards.
 _STEP = 7.5
