@@ -22,7 +22,7 @@ def show(title: str, pairs: list[tuple[float, float]]) -> None:
 def main() -> None:
     """Print the correlation, and the median error in points, for the costs of each curse and for all the needs."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("curses", nargs="*", default=["216", "218", "219", "220", "221"])
+    parser.add_argument("curses", nargs="*", default=["222", "224", "225", "226", "227"])
     parser.add_argument("--games", type=int, default=4000, help="the games for each played edit")
     options = parser.parse_args()
     needs = []

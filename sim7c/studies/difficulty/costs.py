@@ -160,7 +160,9 @@ def _summed_changes(
     is_voluntary = (drawn > cost) & ((attempts["needed"] > 0) | (drawn == 1)) & (not locked)
     extra = np.select([is_voluntary, (drawn < cost) & (drawn <= 1)], [0, 0.5], 1.0)
     paid = draw * extra * _COST_OF_NEXT_CARD[np.minimum(drawn, 2)]
-    costlier = success * _SUCCESSES_PER_CARD * extra[spare == -1].sum() - paid.sum()
+    # The extra card's successes save some failures, and spare some bonuses where the draw had little to spare.
+    spared = _CARDS_PER_SUCCESS * (card * extra)[(spare <= 1) & (attempts["needed"] > 0)].sum()
+    costlier = _SUCCESSES_PER_CARD * (success * extra[spare == -1].sum() + spared) - paid.sum()
     # If one more success were needed, the party would mostly make up for it with more cards and with its bonuses. It
     # cannot do so on a locked action, whose draw is fixed.
     making_up = _CARDS_PER_SUCCESS * card[(spare <= 1) | (drawn > cost)].sum() + _MORE_FAILURES * success * failed.sum()
