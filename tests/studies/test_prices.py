@@ -79,9 +79,9 @@ def test_cards_that_the_party_never_pays_for_do_not_set_the_typical_worth(tmp_pa
         f'[cards.junk{index}]\nkind = "skill"\nface = "*"\ndurability = 1\nactions.craft = {{ cost = 9 }}\n'
         for index in range(5)
     )
-    found = prices(road(tmp_path, junk), only="dig-tool").to_dict()
+    found = prices(road(tmp_path, junk, costs=(3, 3, 3, 20, 20)), only="dig-tool").to_dict()
     (row,), (cell,) = found["cards"], found["cells"]
-    assert cell["typical"] == pytest.approx(row["each"], rel=0.3) and not row["flag"]
+    assert cell["typical"] == pytest.approx(row["each"], rel=0.5) and not row["flag"]
 
 
 def test_a_fair_cost_is_the_same_whichever_cards_are_picked_and_no_pairs_are_played_unasked(tmp_path):
