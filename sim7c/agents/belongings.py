@@ -70,7 +70,7 @@ def _sum_up_item(game: GameState, agent: AgentState, index: int) -> None:
             value = forecast(agent, agent.row, card, item.durability)
             contents.base += max(known.base, known.floor)
             contents.lights |= known.lighter != 0
-            if contents.tool and contents.other_count < OTHER_TOOLS:
+            if plan.weights.sharing and contents.tool and contents.other_count < OTHER_TOOLS:
                 contents.others[contents.other_count] = contents.tool if value > best else card
                 contents.other_count += 1
             contents.tool, best = card if value > best else contents.tool, max(best, value)
@@ -123,7 +123,7 @@ def take_inventory(game: GameState, agent: AgentState) -> None:
             free += max(0, allowed.items - count_bits(game.players[seat].dice))
     changed = at_least(game.item_changed_at, 0, inventory.item_changes * (inventory.at_table == game.at_table))
     changed = changed & held | held ^ inventory.held
-    were_usable = inventory.with_usable
+    were_usable, had_meals = inventory.with_usable, inventory.with_meals
     inventory.held, inventory.item_changes, inventory.at_table = held, game.item_changes, game.at_table
     inventory.with_room &= ~changed
     inventory.with_food_slots &= ~changed
@@ -139,8 +139,9 @@ def take_inventory(game: GameState, agent: AgentState) -> None:
             _sum_up_item(game, agent, index)
             _add_to_totals(agent, inventory.items[index], 1)
     inventory.food_slots = inventory.food_slots_in_items + free * allowed.item_size
-    _add_up_meals(agent)
-    update_kitchen_values(agent)
+    if changed & (had_meals | inventory.with_meals):
+        _add_up_meals(agent)
+        update_kitchen_values(agent)
     if changed & (were_usable | inventory.with_usable) or inventory.satchel_changes != game.satchel_changes:
         _list_usable_cards(game, agent)
 

@@ -2,7 +2,7 @@
 
 from sim7c import limits
 from sim7c.agents.belongings import update_inventory
-from sim7c.agents.item_values import item_value, joining_gain
+from sim7c.agents.item_values import item_value, joining_gain, value_alone
 from sim7c.agents.plan import HUGE_COST
 from sim7c.agents.state import AgentState
 from sim7c.agents.valuation import held_value, redundancy, slots_value
@@ -10,7 +10,15 @@ from sim7c.compiler.intrinsics import lowest_bit, unlikely
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.choices import PASS, drop, pick, seat_of
 from sim7c.kernel.hands import limits_now, may_hold, may_keep, skill_limit
-from sim7c.kernel.items import added_durability, free_die, has_free_die, item_at, item_index, may_join
+from sim7c.kernel.items import (
+    HIGHEST_DURABILITY,
+    added_durability,
+    free_die,
+    has_free_die,
+    item_at,
+    item_index,
+    may_join,
+)
 from sim7c.kernel.state import GameState
 from sim7c.kernel.taking import involved
 from sim7c.tables.codes import Kind
@@ -26,8 +34,7 @@ def weakest_skill(game: GameState, agent: AgentState, seat: int) -> int:
         card = player.hand[index]
         if game.tables.cards[card].kind <= Kind.CURSE:
             value = held_value(game, agent, card)
-            if value < lowest:
-                weakest, lowest = card, value
+            weakest, lowest = card if value < lowest else weakest, min(value, lowest)
     return weakest
 
 
@@ -67,6 +74,17 @@ def choose_keep(game: GameState, agent: AgentState) -> int:
 
 
 @kernel
+def _loss_by_dropping(game: GameState, agent: AgentState, index: int) -> float:
+    """Return what the party loses by dropping the item with this `item_index`, which is less if others do its job."""
+    item, contents, weights = item_at(game, index), agent.inventory.items[index], agent.plan.weights
+    value, tool = item_value(game, agent, agent.row, contents, item.durability), agent.plan.cards[contents.tool]
+    if contents.meals or tool.needed:
+        return value
+    spare = max(0, min(HIGHEST_DURABILITY, agent.inventory.durability[tool.role] - contents.durability))
+    return value * (1 - weights.spare_tool * spare) - weights.recycling * (item.count - 1)
+
+
+@kernel
 def best_place(game: GameState, agent: AgentState, card: int, seats: int) -> int:
     """Return the best thing to do with a new item card: put it in an item slot, drop an item for it, or PASS.
 
@@ -76,7 +94,7 @@ def best_place(game: GameState, agent: AgentState, card: int, seats: int) -> int
     inventory, slots, size = agent.inventory, agent.inventory.food_slots, limits_now(game).item_size
     is_meal, takes_food = plan.cards[card].meal != 0, printed.keywords & plan.food_keywords != 0
     overlap = redundancy(agent, row, card, printed.durability)
-    alone = joining_gain(game, agent, agent.no_item, 0, printed.durability, card) - overlap
+    alone = value_alone(game, agent, card) - overlap
     filled = 0 if is_meal else 1 if takes_food else size
     lost_room_cost = slots_value(agent, slots) - slots_value(agent, slots - filled)
     on_free_die = alone - lost_room_cost + plan.weights.new_item * (not is_meal)
@@ -103,11 +121,11 @@ def best_place(game: GameState, agent: AgentState, card: int, seats: int) -> int
         gain -= joined_room_cost * (top.keywords & plan.food_keywords != 0)
         if (gain > best) & may_join(game, item, card):
             choice, best = pick(index // limits.ITEMS, 0, index % limits.ITEMS), gain
-    while droppable and alone - lost_room_cost - plan.weights.drop_margin > best:
+    margin = plan.weights.drop_margin
+    while droppable and alone - lost_room_cost - margin > best:
         index = lowest_bit(droppable)
         droppable &= droppable - 1
-        before = item_value(game, agent, row, inventory.items[index], item_at(game, index).durability)
-        gain = alone - max(before, lost_room_cost) - plan.weights.drop_margin
+        gain = alone - max(_loss_by_dropping(game, agent, index), lost_room_cost) - margin
         if gain > best:
             choice, best = drop(index // limits.ITEMS, index % limits.ITEMS), gain
     agent.place_gain = best

@@ -14,17 +14,19 @@ from sim7c.kernel.state import GameState
 def _added_by_tool(agent: AgentState, row: int, main: int, tool: int, uses: int) -> float:
     """Return how many more cards an item with `uses` uses will save if it has `tool` as well as its `main` tool.
 
-    The added tool may take all the uses. If it does a different job, it may instead take one or two of them.
+    The added tool may take all the uses. A skilled agent sees that a tool for another job may instead take one or two.
     """
     plan, one, two = agent.plan, min(1, uses), min(2, uses)
     with_main, with_tool = forecast(agent, row, main, uses), forecast(agent, row, tool, uses)
+    better = max(with_main, with_tool)
+    added = better - with_main + plan.weights.stacking * min(with_main, with_tool)
+    if not plan.weights.sharing:
+        return added
     shared = max(
         forecast(agent, row, main, uses - one) + forecast(agent, row, tool, one),
         forecast(agent, row, main, uses - two) + forecast(agent, row, tool, two),
     )
-    better = max(with_main, with_tool)
-    sharing = plan.weights.sharing * (plan.cards[tool].role != plan.cards[main].role)
-    return better - with_main + sharing * max(0.0, shared - better) + plan.weights.stacking * min(with_main, with_tool)
+    return added + plan.weights.sharing * (plan.cards[tool].role != plan.cards[main].role) * max(0.0, shared - better)
 
 
 @inlined
@@ -63,6 +65,16 @@ def last_point_value(game: GameState, agent: AgentState, row: int, item: ItemSum
     """Return the value that an item loses with one point of its `durability`: a use of its tools, or a meal."""
     uses = durability - item.meals
     return _gain_from_uses(agent, row, item, uses - 1, uses) if uses > 0 else _meals_value(game, agent, item, 1, 0)
+
+
+@inlined
+def value_alone(game: GameState, agent: AgentState, card: int) -> float:
+    """Return the value of a new item that consists of `card` alone."""
+    new = agent.plan.cards[card]
+    if new.meal:
+        return food_value(game, agent, new.raw, new.cooked) + new.recovered * agent.life_worth
+    saved = forecast(agent, agent.row, card, game.tables.cards[card].durability)
+    return saved + max(new.base, new.floor) + kitchen_value(agent, new.lighter != 0, new.recovered)
 
 
 @inlined

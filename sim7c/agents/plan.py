@@ -384,6 +384,8 @@ class Weights(Constant):
     vagueness: float
     notice: float
     treachery: float
+    spare_tool: float
+    recycling: float
     hungry_thrift: float
     joining_gain: float
     craft_cost: float
@@ -449,8 +451,8 @@ class Plan(Constant):
     stages: Annotated[list[Stage], STAGE_SLOTS]
     # The possible detours, sorted by the step of the planned journey from which each is considered.
     detours: Annotated[list[Detour], SITE_SLOTS]
-    # The cards that holding each card is expected to save later, flattened from [card, uses left, row]. A row serves a
-    # step of the journey. Consecutive steps lie side by side, so that play seldom waits for memory.
+    # The cards that holding each card is expected to save later, flattened from [card, row, uses left]. A row serves a
+    # step of the journey. The numbers that are read together lie side by side, so that play seldom waits for memory.
     forecasts: Annotated[list[I16], FORECAST_SLOTS]
     thresholds: Annotated[list[ClockThreshold], THRESHOLD_SLOTS]
     # The time that the rest of the journey needs before each deadline, flattened from [step of the journey, deadline].

@@ -100,7 +100,7 @@ class ItemSummary(Record):
     food_slots: I32  # The number of further meals that the item has room for.
     tool: I16  # The most valuable card of the item that is not a meal.
     smallest_meal: I16  # The food card that recovers the fewest cards when cooked, or 0.
-    others: Annotated[list[I16], OTHER_TOOLS]  # The first few tools apart from `tool`.
+    others: Annotated[list[I16], OTHER_TOOLS]  # The first few tools apart from `tool`, for a skilled agent.
     other_count: U8
     durability: U8
     lights: bool  # Whether one of the tools lights fires.
@@ -262,8 +262,6 @@ class AgentState(Memory):
     aid: Aid
     count: CardCount
     inventory: PartyInventory
-    # An empty item, whose fields always stay 0.
-    no_item: ItemSummary
     # An offer of help that adds nothing to an action. Its fields always stay 0.
     no_offer: Offer
     # Scratch space in which draws.py adds up the bonuses of several items and effects.

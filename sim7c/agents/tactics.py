@@ -7,65 +7,67 @@ class Tactics(Agent):
     """An agent's weights together with the constants that compiled code reads from `Plan.weights`."""
 
     # Drawing cards, and using items and effects.
-    fear: float = weight(1.11, 0, 10, "The extra cost of drawing a card when the deck is nearly empty.")
+    fear: float = weight(1.01, 0, 10, "The extra cost of drawing a card when the deck is nearly empty.")
     pile_caution: float = weight(2, 0, 10, "The weight of the risk of drawing from the pile, when not counting cards.")
-    full_hand: float = weight(0.66, 0, 3, "What keeping a card is worth to full hands, as a multiple of `keep_gain`.")
-    empty_hand: float = weight(2.1, 0, 5, "How much more than that it is worth to empty hands, in the same multiples.")
+    full_hand: float = weight(0.6, 0, 3, "What keeping a card is worth to full hands, as a multiple of `keep_gain`.")
+    empty_hand: float = weight(2.0, 0, 5, "How much more than that it is worth to empty hands, in the same multiples.")
     hand_thrift: float = weight(
-        0.67, 0, 2, "How much higher `thrift` is for a card of an empty hand than of a full one."
+        0.51, 0, 2, "How much higher `thrift` is for a card of an empty hand than of a full one."
     )
-    hungry_thrift: float = weight(0.66, 0, 1, "The share of its usual price at which a hungry party wears an item.")
+    hungry_thrift: float = weight(0.62, 0, 1, "The share of its usual price at which a hungry party wears an item.")
     paying_tool: float = weight(
         0.53, 0, 1, "The share of its value that is charged for a tool that pays for an effect."
     )
-    recovery_boost: float = weight(1.57, 0, 4, "The weight given to the extra cards that an effect recovers.")
+    recovery_boost: float = weight(1.6, 0, 4, "The weight given to the extra cards that an effect recovers.")
 
     # Keeping and crafting cards.
     overlap: float = weight(
-        0.068, 0, 0.16, "The share of its value that a card in hand loses for each use of items for its job."
+        0.047, 0, 0.16, "The share of its value that a card in hand loses for each use of items for its job."
     )
-    waiting: float = weight(0.77, 0, 2, "The weight given to the gain from crafting a card later instead of now.")
-    craft_cost: float = weight(1.47, 0.5, 3, "The weight given to the cards that a craft takes.")
-    craft_draw: float = weight(0.38, 0, 2, "What the chance to keep a Skill card adds to a craft.")
+    waiting: float = weight(0.85, 0, 2, "The weight given to the gain from crafting a card later instead of now.")
+    craft_cost: float = weight(1.45, 0.5, 3, "The weight given to the cards that a craft takes.")
+    craft_draw: float = weight(0.33, 0, 2, "What the chance to keep a Skill card adds to a craft.")
     joining_gain: float = weight(
-        0.32, -1, 3, "The most that a tool is expected to gain from a good place among the items."
+        0.41, -1, 3, "The most that a tool is expected to gain from a good place among the items."
     )
 
     # Placing cards in items.
     sharing: float = weight(
-        0.84, 0, 1.5, "The share of the gain from splitting an item's uses between tools that counts."
+        0.9, 0, 1.5, "The share of the gain from splitting an item's uses between tools that counts."
     )
-    new_item: float = weight(0.65, 0, 3, "What a tool gains on a free die, where other tools can join it later.")
+    new_item: float = weight(0.82, 0, 3, "What a tool gains on a free die, where other tools can join it later.")
     spare_durability: float = weight(
-        0.42, 0, 2, "The value of each point of durability that a joining tool adds, beyond its forecast."
+        0.44, 0, 2, "The value of each point of durability that a joining tool adds, beyond its forecast."
     )
     lost_durability: float = weight(
-        0.24, 0, 2, "The cost of each point of durability that a joining tool fails to add."
+        0.28, 0, 2, "The cost of each point of durability that a joining tool fails to add."
     )
     crowding: float = weight(
-        0.49, 0, 2, "What a joining tool loses for each card that is already under the item's top card."
+        0.57, 0, 2, "What a joining tool loses for each card that is already under the item's top card."
     )
-    drop_margin: float = weight(0.78, 0, 10, "What a new item must gain for another to be dropped.")
+    spare_tool: float = weight(0.062, 0, 0.16, "The share that a dropped item loses per use of others for its job.")
+    recycling: float = weight(0.36, 0, 2, "What dropping an item gains for each further card that it frees.")
+    drop_margin: float = weight(0.71, 0, 10, "What a new item must gain for another to be dropped.")
 
     # Eating and cooking.
     meal_discount: float = weight(0.13, 0.01, 0.5, "The share of its worth that a meal loses by being held.")
-    cooking: float = weight(0.79, 0, 1, "The chance that food is cooked although no fire is within reach.")
+    cooking: float = weight(0.67, 0, 1, "The chance that food is cooked although no fire is within reach.")
     overeating: float = weight(
-        2.2, 0, 6, "The cards of recovery that a party will waste in order to cook one more meal."
+        1.89, 0, 6, "The cards of recovery that a party will waste in order to cook one more meal."
     )
     fire_bonus: float = weight(
         2.3, 0, 5, "What a fire is worth, beyond the better meals, to a party that must eat now."
     )
-    held_food: float = weight(0.5, 0, 2, "The value of a way to light fires, as a share of the gain from cooking.")
+    held_food: float = weight(0.43, 0, 2, "The value of a way to light fires, as a share of the gain from cooking.")
     lighter_worth: float = weight(
-        0.38, 0, 5, "The value of a way to light fires beyond its forecast, even with no food to cook."
+        0.59, 0, 5, "The value of a way to light fires beyond its forecast, even with no food to cook."
     )
     seasoning: float = weight(
-        0.26, 0, 1, "The share of the meals in hand on which a tool that adds to meals will be used."
+        0.16, 0, 1, "The share of the meals in hand on which a tool that adds to meals will be used."
     )
 
     # Hunts and detours.
-    hunting: float = weight(1.12, 0.5, 2, "The weight given to what a hunt finds, against the cards that it takes.")
+    hunting: float = weight(1.14, 0.5, 2, "The weight given to what a hunt finds, against the cards that it takes.")
     spare_slots: float = weight(2.5, 0, 10, "The meals for which a party can make room by dropping tools.")
-    detour_margin: float = weight(0.39, -5, 25, "The gain that a detour must exceed for the party to make it.")
-    detour_cost: float = weight(0.73, 0.3, 2, "The share of a detour's cost that is left after the help of tools.")
+    detour_margin: float = weight(0.01, -5, 25, "The gain that a detour must exceed for the party to make it.")
+    detour_cost: float = weight(0.77, 0.3, 2, "The share of a detour's cost that is left after the help of tools.")

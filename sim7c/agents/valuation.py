@@ -95,8 +95,8 @@ def forecast(agent: AgentState, row: int, card: int, column: int) -> float:
     or CRAFTED_LATER.
     """
     plan = agent.plan
-    first_row = (plan.cards[card].forecast * FORECAST_COLUMNS + column) * plan.forecast_rows
-    return plan.forecasts[first_row + row] * (1 / FORECAST_UNITS)
+    first_column = (plan.cards[card].forecast * plan.forecast_rows + row) * FORECAST_COLUMNS
+    return plan.forecasts[first_column + column] * (1 / FORECAST_UNITS)
 
 
 @inlined

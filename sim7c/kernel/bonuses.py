@@ -267,7 +267,7 @@ def _is_offer_usable(game: GameState, offer: Offer) -> bool:
     return in_play and can_pay(game, offer.seat, offer.modifier)
 
 
-@rare
+@kernel
 def _withdraw_unusable_offers(game: GameState) -> None:
     """Withdraw the optional bonuses whose card has left play, or whose price can no longer be paid."""
     for index in range(game.act.offer_count):

@@ -127,7 +127,7 @@ def test_skill_pays_at_break_even_on_generated_clocks(number):
     scenario = generated_curse(number, clock=True, loops=number % 4 == 0, prizes=True)
     steady = Cell(scenario, 1, "normal", "steady")
     counter = steady.clock_names[0]
-    assert_skill_pays(win_rates(scenario, None, break_even(steady, 60, counter), counter, games=600))
+    assert_skill_pays(win_rates(scenario, None, break_even(steady, 60, counter), counter, games=1500))
 
 
 def test_with_two_ticks_left_and_a_full_deck_the_party_goes_for_the_ending():

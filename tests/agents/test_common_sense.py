@@ -127,3 +127,33 @@ def test_a_party_hardly_ever_moves_to_a_terrain_only_to_leave_it(name):
         is_move = [game.built.tables.actions[action].target_kind == TargetKind.CHAIN for action in actions]
         moves, idle = moves + sum(is_move), idle + sum(map(all, pairwise(is_move)))
     assert idle < 0.003 * moves
+
+
+def test_a_free_rest_comes_before_a_meal_that_would_leave_it_nothing_to_recover():
+    meat = MEAT | {"actions": {"eat": {"success": ["recover 9"]}}}
+    actions = {"goal": does("lift own"), "rest": does("recover 9") | {"type": "rest", "once": True}}
+    game = cell("expert", actions, {"meat": meat}, setup=["take 001", "discard 9"])
+    assert (taken(game, "shore.rest"), taken(game, "meat.eat")) == (1, 0)
+
+
+def test_a_card_that_is_kept_while_exploring_is_crafted_before_the_move():
+    staff = {"kind": "skill", "face": "-", "durability": 1, "copies": 39, "effects": ["move: -9 cards"]}
+    cards = {
+        "staff": staff | {"actions": {"craft": {}}},
+        "far": {"kind": "terrain", "number": "011", "arrows": {"west": "010"}, "actions": {"goal": does("lift own")}},
+    }
+    shore, areas = {"area": "wilds", "arrows": {"east": "011"}}, {"wilds": {"explore": {"cost": 2}}}
+    game = cell("expert", {"move": {"cost": 9}}, cards, deck={"-": 0}, route=["far.goal"], shore=shore, areas=areas)
+    assert game.play(0, 0, 20).rows["cards"].tolist() == [2] * 20
+
+
+def test_a_first_timer_does_not_take_the_first_move_as_typical_of_the_map():
+    scenario = generated_curse(10)
+    start = next(
+        name
+        for name, card in scenario.content.cards.items()
+        if card.number == scenario.content.curses["generated"].start
+    )
+    edits = [f"cards.{start}.actions.move.cost={cost}" for cost in (1, 7)]
+    cheap, costly = (Cell(scenario.changed([edit]), 1, "normal", "first-time").plan.forecasts for edit in edits)
+    assert cheap == costly

@@ -91,6 +91,7 @@ def test_only_a_change_that_leaves_every_option_is_certain_to_help(change, direc
 def test_a_loss_from_an_option_is_called_the_agents_error():
     """A party that crafts whatever it holds, at any price, is better off without the dearest item."""
     wasteful = ["agents.steady.craft_margin=-10", "agents.steady.tool_worth=3", "rules.strain=36"]
+    wasteful += ["cards.gourd-drum.actions.craft.cost=6"]
     result = sim7c.cards(BELL / "bell.toml", only="reed-float,field-journal,gourd-drum", overrides=wasteful, games=1500)
     misplayed = [row["name"] for row in result.to_dict()["cards"] if row["flag"] == "harmful"]
     (finding,) = [one for one in result.findings if "agent's error" in one]

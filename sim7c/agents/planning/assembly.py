@@ -49,7 +49,7 @@ from sim7c.tables.records import pack, slots
 
 # The value, in cards, assumed for any card's lasting effects until they have been forecast.
 _ROUGH_VALUE = 2.0
-# An agent counts cards if its skill is above this.
+# An agent counts cards, and weighs every tool of an item, if its skill is above this.
 _COUNTING_SKILL = 0.7
 # An agent with full skill counts cards when the deck has fewer cards than this.
 _COUNTED_DECK = 22
@@ -233,6 +233,7 @@ def _weights(values: Values) -> Weights:
         "random": agent.policy == "random",
         "first_time": agent.knowledge == "first-time",
         "counting": max(agent.counting, counted),
+        "sharing": agent.sharing * (agent.skill > _COUNTING_SKILL),
         "error": 1 - agent.skill,
         "larder": agent.larder * (values.reader.food_keywords != 0),
         "keep_gain": values.odds.keep_gain,

@@ -118,7 +118,7 @@ def packed(forecast: Floats, steps: int) -> tuple[NDArray[np.int16], list[int]]:
     """
     stride = -(-steps // (FORECAST_SLOTS // forecast[0].size))
     whole = (forecast[:steps:stride] * FORECAST_UNITS).round().clip(-32000, 32000).astype(np.int16)
-    return whole.T.ravel(), [step // stride for step in range(steps)]
+    return whole.transpose(2, 0, 1).ravel(), [step // stride for step in range(steps)]
 
 
 def _batches(rates: Iterable[tuple[Occasion, float]]) -> list[list[tuple[Occasion, float]]]:

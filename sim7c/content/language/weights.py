@@ -32,24 +32,24 @@ class Agent(StrictModel):
     skill: float = weight(0.5, 0, 1, "How well the agent plays: novice has 0, steady 0.5 and expert 1.")
 
     # Weights for deciding how many cards to draw.
-    caution: float = weight(0.89, 0.1, 5, "How much a failure counts when choosing how many cards to draw.")
+    caution: float = weight(0.92, 0.1, 5, "How much a failure counts when choosing how many cards to draw.")
     counting: int = weight(0, 0, 127, "Below this deck size, the agent counts cards whatever its skill.")
     death_dread: float = weight(7.0, 1, 500, "How many cards the agent would pay to avoid losing the game.")
 
     # Weights for using, crafting and keeping cards.
-    item_price: float = weight(-0.16, -1, 10, "The saving needed to spend a point of durability, on top of `thrift`.")
-    card_price: float = weight(0.07, -1, 10, "The saving needed to discard a card from the hand, on top of `thrift`.")
-    thrift: float = weight(0.53, 0, 2, "The share of an item's or card's later saving that is added to its price.")
+    item_price: float = weight(-0.07, -1, 10, "The saving needed to spend a point of durability, on top of `thrift`.")
+    card_price: float = weight(0.12, -1, 10, "The saving needed to discard a card from the hand, on top of `thrift`.")
+    thrift: float = weight(0.51, 0, 2, "The share of an item's or card's later saving that is added to its price.")
     tool_worth: float = weight(0.95, 0, 3, "An item's value, as a multiple of the cards it is expected to save.")
-    craft_margin: float = weight(-0.76, -10, 50, "What an item must gain over its cost to be crafted.")
-    stacking: float = weight(0.039, 0, 1, "The share of a tool's value that counts when stacked with a better tool.")
+    craft_margin: float = weight(-0.79, -10, 50, "What an item must gain over its cost to be crafted.")
+    stacking: float = weight(0.02, 0, 1, "The share of a tool's value that counts when stacked with a better tool.")
     larder: float = weight(2.3, 0, 20, "The value of inventory space for food, to a party that has none.")
-    variety: float = weight(0.62, 0, 1, "The share of its worth that an item loses if others already do its job.")
+    variety: float = weight(0.59, 0, 1, "The share of its worth that an item loses if others already do its job.")
     state_dread: float = weight(0.14, 0, 50, "What the agent would pay to lose a State, apart from its penalties.")
     experience: float = weight(0.69, 0, 10, "What an experience card is worth where it can be spent.")
 
     # Weights for eating, hunting and other detours.
-    hunger: int = weight(8, 0, 127, "Below this deck size, the agent values cards more and eats sooner.")
+    hunger: int = weight(7, 0, 127, "Below this deck size, the agent values cards more and eats sooner.")
     provisions: float = weight(15.0, 0, 60, "How much food the agent carries beyond what the way ahead needs.")
     errand_margin: float = weight(0.0, -10, 50, "What a hunt, cure or detour must gain to be made.")
     save_margin: float = weight(0.5, -10, 1000, "The gain from restocked hunting grounds that justifies a save.")
