@@ -53,6 +53,7 @@ DEFAULT_GAMES = 2000
 # the search for a 50% win rate.
 _MINOR_TWIN_GAMES, _MINOR_MARGIN_GAMES = 400, 100
 _MOST_GAMES_FOR_A_CAUSE = 4000
+_LEAD_GAMES = 1400  # by default, the games for the further figures of the player count and mode that are explained
 # The names of the tables that a report has in addition to those of the `run` command.
 _ADDED_TABLES = ("knowledge", "margins", "ladder", "causes", "branches", "ways")
 _FIGURE_FORMATS = ("png", "svg")
@@ -238,9 +239,9 @@ def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mappi
     # agent.
     first_leads = [lead for lead in leads if lead.cell.agent == leads[0].cell.agent]
     others, agents = [entry for entry in studied if entry not in leads], [lead.cell.agent for lead in leads]
-    for_twins, for_margins = budget, rough_margin_budget(budget)
+    for_leads, for_twins, for_margins = budget, budget, rough_margin_budget(budget)
     if has_default_budget(session):
-        for_twins, for_margins = Budget(_MINOR_TWIN_GAMES), Budget(_MINOR_MARGIN_GAMES)
+        for_leads, for_twins, for_margins = map(Budget, (_LEAD_GAMES, _MINOR_TWIN_GAMES, _MINOR_MARGIN_GAMES))
 
     def play_another_cell(difficulty: Difficulty, session: StudySession) -> None:
         """Play all the games needed for one player count, mode and agent, while their tables are still in memory."""
@@ -251,10 +252,10 @@ def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mappi
     parts: list[Part] = [
         (Difficulty.estimate_costs, leads),
         (Difficulty.play, leads),
-        (partial(Difficulty.play_attempts, agents=agents, budget=budget), leads),
-        (partial(Difficulty.find_margin, budget=rough_margin_budget(budget)), leads),
+        (partial(Difficulty.play_attempts, agents=agents, budget=for_leads), leads),
+        (partial(Difficulty.find_margin, budget=rough_margin_budget(for_leads)), leads),
         (Difficulty.play_ladder, first_leads),
-        (partial(Difficulty.explain, budget=Budget(min(budget.most_games, _MOST_GAMES_FOR_A_CAUSE))), leads),
+        (partial(Difficulty.explain, budget=Budget(min(for_leads.most_games, _MOST_GAMES_FOR_A_CAUSE))), leads),
         (lambda lead, session: lead.play_ways(session, WayNames()), leads),
         (play_another_cell, others),
     ]
