@@ -26,8 +26,8 @@ class DifficultyRow(CellRow):
         taken: The number of times that it is taken in an average game.
         failed: The share of those times that it fails, or None if it was never taken.
         cards: The cards that are drawn for it, or discarded by its effects, in an average game.
-        difficulty: The win rate or margin that is gained without its cost, its need and its harmful effects. It is
-            not known if the action is never taken, or was not played because others matter more.
+        difficulty: The win rate or margin that is gained when the action costs no cards, needs no successes and does no
+            harm. It is unknown if the action is never taken, or was skipped because other actions matter more.
     """
 
     action: str
@@ -95,8 +95,8 @@ def measure_actions(valuation: Valuation, only: set[str] | None) -> list[Difficu
 def _likely_hardest(valuation: Valuation, actions: dict[int, survey.PlacedAction], harms: Harms) -> set[int]:
     """Return the actions that probably add the most difficulty, as indices, so that only those need be played.
 
-    They are those whose removal is estimated to gain most, those with the most harmful effects, and those in which most
-    games are lost.
+    An action is chosen if making it free has a large estimated gain, if its effects do much harm, or if many games are
+    lost during it.
     """
     scale, unchanged = valuation.scale, valuation.unchanged
     paths, tally = Labels.of(unchanged.unplanned()).actions, scale.runner.tally(unchanged)

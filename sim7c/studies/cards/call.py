@@ -30,13 +30,14 @@ from sim7c.studies.common import (
 )
 from sim7c.studies.common.rounds import has_default_budget
 
-# By default, the total games played for a measurement after each round. All measurements play the first round, and only
-# the largest effects play the last. A search for the handicap that gives a 50% win rate plays the last number at each
-# handicap that it tries, or five times as many at a single one.
+# Measurements are made in rounds. By default, these are the total games that a measurement has after each round. Every
+# measurement plays the first round, but only those with the largest effects play the last. In the last round, a margin
+# (the handicap that gives a 50% win rate) needs the listed number of games at each of several handicaps, or five times
+# as many games at a single handicap.
 _ROUND_GAMES = {WinRates.name: (160, 600, 3500), Margins.name: (200, 500, 900)}
 _DEFAULT_GAMES = {scale: games[-1] for scale, games in _ROUND_GAMES.items()}
-# By default, if there are many cards, a cost 1 higher and 1 lower is played for only this many of them. They are the
-# cards whose cost the party pays most often.
+# Cards are also played with their cost raised and lowered by 1. If there are many cards, by default this is done only
+# for overpowered cards and for this many of the cards whose cost is paid most often.
 _COSTS_PLAYED = 4
 # About this many edited versions of the game are played for each card. It is used to estimate a study's size.
 _VARIANTS_PER_CARD = 3
@@ -125,9 +126,10 @@ def cards(
             or all of them if your files have none.
         built_in: Whether to value the built-in cards and characters beside your own.
         **options: The shared options, such as `out`; see docs/api.md. `scale` says what to measure: `win-rate` or
-            `margin`. With `games` or `precision`, every edited game is played to that budget. By default a figure gets
-            160 games, and up to 3,500 if it leads or may be flagged (for margins, 4,500). Only the changes of cost and
-            the actions that matter most are then played.
+            `margin`. With `games` or `precision`, every edited game is played to that budget. By default each
+            measurement gets 160 games. The most valuable cards, and those that may be flagged, get up to 3,500 (4,500
+            for margins). Also by default, only the most important changes of cost and the most important actions are
+            played.
 
     Returns:
         The worth of the cards and characters, the difficulty of the actions, and the yield of the hunting grounds.
@@ -184,8 +186,8 @@ def prices(
         built_in: Whether to price the built-in cards beside your own.
         pairs: Whether to look for synergies and redundancies between two cards.
         **options: The shared options, such as `out`; see docs/api.md. Here `games` is the number at each handicap that
-            is tried, and `precision` is in points of margin. By default a card gets 200 games, and about 4,500 if it
-            leads or seems mispriced.
+            is tried, and `precision` is in points of margin. By default a card gets 200 games, and about 4,500 if it is
+            among the most valuable or seems mispriced.
 
     Returns:
         The price list, and the pairs of cards that interact most.
@@ -238,7 +240,7 @@ def _start(
 
 
 def _budgets(session: StudySession) -> list[Budget]:
-    """Return the total games that each measurement has after each round. A user's own number gives one round."""
+    """Return the total games that a measurement has after each round. If the user set a budget, there is one round."""
     default = list(map(Budget, _ROUND_GAMES[session.scale_type.name]))
     return default if has_default_budget(session) else [session.budget]
 

@@ -1,7 +1,7 @@
 """Finding the cost at which a card would be worth as much as the typical card.
 
-Each time that a cost is paid, one more card of cost takes one card from those that the party has to spare. That slope
-says which cost to try, and games played with that cost confirm it.
+Raising a cost by 1 takes one card from the party each time that the cost is paid. How often it is paid therefore
+predicts the fair cost. Games played with the predicted cost then check the prediction.
 """
 
 import math

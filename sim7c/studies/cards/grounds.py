@@ -1,8 +1,9 @@
 """What each hunting ground gives the deck, read from the games' event logs.
 
-An action belongs to a ground if it is printed on the ground, or on a card that such an action brought: the prey that is
-fought, the food that is eaten, the wound that is healed. Its net cards are those shuffled into the deck minus those
-revealed from it. All of a game's hunts at one ground count together, so that the games are independent samples.
+An action belongs to a ground if it is printed on the ground's card. So does an action on a card that the hunt led to,
+such as fighting the prey, eating the food or healing a wound. An action's net cards are the cards shuffled into the
+deck minus the cards revealed from the deck. All of a game's hunts at one ground count together, so that the games are
+independent samples.
 """
 
 from collections import Counter
@@ -80,8 +81,8 @@ def _net_cards(cell: "Cell", log: NDArray[Any]) -> list[tuple[str, int]]:
     gained = np.bincount(part, (moved & (zone == Zone.DECK)).astype(int) - (moved & (zone == Zone.REVEALED)))
     brought_by, nets, ground = dict[int, str | None](), Counter[str](), None
     printed, steps = cell.scenario.content.cards, np.flatnonzero(breaks | (moved & (zone == Zone.SHOWN)))
-    # Find the card of each event. The event of a card moving has it in the log's second column, and the event of an
-    # action beginning has it in the third.
+    # Find the card of each event. The log holds the card in its second column when a card moves, and in its third
+    # column when an action begins.
     cards = np.where(moved[steps], log[steps, 1], log[steps, 2] * begun[steps]).tolist()
     for card, is_move, net in zip(cards, moved[steps].tolist(), gained[part[steps]].tolist(), strict=True):
         design = names.designs[names.cards[card]]

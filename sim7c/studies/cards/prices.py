@@ -30,7 +30,7 @@ _REFERENCE_CARDS = 9
 # mispriced card.
 _REFERENCE_GAMES, _COST_GAMES = 1200, 4000
 # The most different costs that are played in the search for the fair cost of a card that seems mispriced. Any other
-# card is played at one other cost.
+# card is played at no more than one other cost.
 _MOST_TRIES = 4
 _HIGHEST_COST = 9  # the highest cost that is tried, or 3 more than the card's own if that is higher
 # A card is flagged as mispriced only if its worth differs from the typical card's by at least this factor, and by at
@@ -152,8 +152,8 @@ def _careful_worths(
 ) -> list[Estimate]:
     """Measure the worth of one copy of some cards, each in a given version of the game, which may change its cost.
 
-    These worths decide the fair costs. Unless the user gave a budget, each therefore gets this many fresh `games`.
-    No two cards share those games, so that their sampling errors tend to cancel in a mean.
+    These worths decide the fair costs. Unless the user gave a budget, each card therefore plays `games` new games. No
+    two cards share those games, so that their sampling errors tend to cancel in a mean.
     """
     pairs = [
         (valuation.held(variant, subject.base), valuation.held(subject.blank, subject.base))
@@ -214,10 +214,9 @@ def _side(worth: Estimate, typical: float) -> int:
 
 
 def _is_atypical(row: PriceRow, typical: float | None) -> bool:
-    """Return whether a card's cost is open to correction, and its worth is significantly above or below the usual.
+    """Return whether one copy of a card is worth significantly more or less than `typical`, the typical card's worth.
 
-    The worth of one copy is compared with `typical`, the worth of the typical card. Food and Advanced Skills never
-    count.
+    The result is False for a card whose cost is not judged, such as food or an Advanced Skill.
     """
     worth = per_copy(row.worth, row.subject)
     return typical is not None and row.subject.has_judged_cost and (worth.low > typical or worth.high < typical)
@@ -226,7 +225,10 @@ def _is_atypical(row: PriceRow, typical: float | None) -> bool:
 def _with_fair_cost(
     valuation: Valuation, scale: Margins, typical: float, usual_slope: float, joint_z: float, row: PriceRow
 ) -> PriceRow:
-    """Return the row with its fair cost and flag, unless it has no cost or none makes it worth half the typical card.
+    """Return a card's row with its fair cost and its flag filled in.
+
+    The row is unchanged if the card's cost is not judged. It is also unchanged if other costs were tried and the card
+    is worth less than half of `typical` at all of them.
 
     Args:
         valuation: The valuation that has played the card's worth.

@@ -78,8 +78,8 @@ class RoughMargins(Margins):
     def _slope(self) -> float:
         """The fall in the log-odds of a win per point of handicap, or 0 if the curve is too steep or flat to tell."""
         own, search = self._own_margin.estimate, MarginSearch(self._unchanged, self.runner)
-        # The width of the confidence interval of the handicap for a 50% win rate shows roughly how much handicap
-        # changes the log-odds of a win by 1.
+        # Estimate how many points of handicap change the log-odds of a win by 1. The width of the margin's confidence
+        # interval gives a rough answer.
         distance = max(own.half_width * math.sqrt(own.games) / (2 * Z_95), 1)
         low, high = _playable(own.value - distance), _playable(own.value + distance)
         self.runner.play([search.at(round(own.value))], self._full_games)
@@ -90,9 +90,12 @@ class RoughMargins(Margins):
     def _margin(self, variant: Variant, games: int, slope: float) -> StoppingRule[Margin]:
         """Return the handicap at which an edited game is won half of the time (its margin), from this many games.
 
-        Where possible it is extrapolated from one handicap, by the fall in the log-odds of a win for one point of
-        handicap (`slope`). The last round does so only if that fall is smooth. It then plays all the games of a search
-        at the earlier estimate, which is so close to the answer that an error in `slope` hardly matters.
+        Where possible, the margin is extrapolated from games at one handicap. `slope` is the fall in the log-odds of a
+        win for each point of handicap.
+
+        The last round extrapolates only if the win rate falls smoothly. It plays as many games as a full search would,
+        all at the margin that the previous round estimated. That handicap is so close to the true margin that an error
+        in `slope` hardly matters.
         """
         found, search = self._found.setdefault(variant, {}), MarginSearch(variant, self.runner)
         own, is_last = self._own_margin, games >= self._full_games

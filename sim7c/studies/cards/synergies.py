@@ -1,8 +1,8 @@
 """Pairs of cards that are worth more, or less, together than apart.
 
 A pair's *interaction* is the first card's worth while the second has its effect, minus its worth while the second has
-none. Likely pairs are screened on few games. The strongest then play new game numbers, so that the chance results which
-selected them do not bias their figures.
+none. Likely pairs are screened on a few games. The strongest pairs are then measured on new games, to avoid selection
+bias.
 """
 
 import math
@@ -21,7 +21,8 @@ _CardPair = tuple[PriceRow, PriceRow]
 _MOST_VALUABLE, _MOST_USED = 7, 3  # this many of the most valuable and of the most used cards are all paired up
 _MOST_PAIRS, _FINALISTS = 60, 8  # the most pairs that are screened, and the most that are reported
 # Any two cards compete a little, since only one is kept from each draw. An interaction is therefore flagged only if it
-# exceeds this many cards, and this share of the most that the less valuable card is worth.
+# exceeds both a number of cards and a share of the less valuable card's worth. That worth is taken with or without the
+# other card, whichever is larger.
 _LEAST_CARDS, _LEAST_SHARE = 0.5, 0.5
 
 
@@ -63,8 +64,9 @@ def measure_pairs(prices: Sequence[PriceRow], scale: Margins, games: int) -> lis
 def _likely_pairs(cards: Sequence[PriceRow]) -> list[_CardPair]:
     """Return the pairs of cards that are most likely to interact, and so are worth measuring.
 
-    First the most valuable and most used cards are paired, and then used cards that help the same type of action. Two
-    cards that need each other both look valuable, and two cards that replace each other are both used.
+    First come all pairs among the most valuable and the most used cards. (Two cards that need each other both look
+    valuable, and two cards that replace each other are both used.) Then come pairs of cards that the party uses and
+    that help the same type of action.
     """
     by_worth, by_use = sorted(cards, key=lambda row: -row.worth.value), sorted(cards, key=lambda row: -row.usage.used)
     leading = {row.subject.card for row in by_worth[:_MOST_VALUABLE] + by_use[:_MOST_USED]}

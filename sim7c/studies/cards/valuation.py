@@ -21,8 +21,8 @@ from sim7c.studies.common.rounds import Rounds
 SELDOM = 0.02  # a card that is used fewer times than this in an average game counts as hardly ever used
 # By default, only this many of the most valuable cards are measured with the full number of games.
 LEADERS = 8
-# Edits other than removing a card's effect, such as making an action free, are also measured in rounds of ever more
-# games. This many of those with the largest effects play a second round, and this many play every round.
+# Edits such as making an action free are measured in rounds of ever more games, and ranked by the size of their effect.
+# These are the numbers of top-ranked edits that always play a second round, and that may go on to the last round.
 _SECOND_ROUND, _EVERY_ROUND = 4, 2
 # This many cards are valued together in the first, smallest round of games.
 _BATCH = 6
@@ -98,7 +98,7 @@ class Valuation:
         cell: The scenario, player count, mode and agent.
         subjects: The cards and characters that get a row.
         scale: The object that measures each version of the game, by win rate or by margin.
-        budgets: The games that an edited game has played after each round. The unedited game gets the last of them.
+        budgets: The total number of games for an edit after each round. The unedited game gets the last budget.
 
     Attributes:
         unchanged: The game without any edit.
@@ -123,7 +123,8 @@ class Valuation:
     def _play(self, trials: Sequence[Trial], budget: Budget) -> None:
         """Play each trial's edited game and its baseline, unless the unedited game's own result is not known.
 
-        Other ways through the curse are tried only in the last round, since that takes more games than an earlier one.
+        Other ways through the curse are tried only in the last round, because trying them takes more games than an
+        earlier round plays.
         """
         if self.scale.value(self.unchanged).known:
             is_last = budget is self.rounds.budgets[-1]
@@ -146,9 +147,9 @@ class Valuation:
     def play_worths(self, after_batch: Callable[[Sequence[Subject]], None] = lambda batch: None) -> None:
         """Measure roughly what each card and character is worth, by playing with and without its effect.
 
-        Those that seem most valuable then get a second, larger round of games. The cards are played in batches, the
-        most used first, and `after_batch` is called with each. A batch takes its second round at once, while its edited
-        games are still in memory.
+        The cards are played in batches, starting with the most used cards, and `after_batch` is called with each batch.
+        The cards that seem most valuable get a second, larger round of games straight away, while their edited games
+        are still in memory.
 
         A search for a margin builds on earlier searches. The cards that `prices` also values therefore always come
         first, so that both studies give them the same worth.
@@ -188,8 +189,8 @@ class Valuation:
     def screen(self, trials: Sequence[Trial], size: Callable[[float], float]) -> None:
         """Measure some edits in rounds of ever more games, keeping only those with the largest effects each time.
 
-        The edits are ranked by `size` of their difference from the baseline. One whose difference is not significant
-        after the second round is played no further.
+        The function `size` turns an edit's difference from its baseline into the number by which the edit is ranked. An
+        edit whose difference is not significant after the second round is played no further.
         """
 
         def leaders(count: int, *, significant: bool) -> list[Trial]:
@@ -202,7 +203,7 @@ class Valuation:
         self.rounds.settle(lambda: leaders(_EVERY_ROUND, significant=True))
 
     def times_paid(self, subject: Subject) -> float:
-        """Return how often in a game a card's cost is paid. For an Advanced Skill, it is how often it is kept."""
+        """Return how often per game a card's cost is paid or, for an Advanced Skill, how often the card is kept."""
         cell, tally = subject.at_table.unplanned(), self.scale.runner.tally(subject.at_table)
         if subject.cost is None or not tally.games:
             return 0.0

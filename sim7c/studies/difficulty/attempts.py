@@ -55,7 +55,7 @@ def logged_attempts(runner: Runner, variant: Variant, games: int) -> tuple[NDArr
 
 
 def logged_games(runner: Runner, variant: Variant, games: int) -> Tally:
-    """Play up to this many games with their logs read as `logged_attempts` needs them, and return their counts."""
+    """Play up to this many games, and return a tally that holds each game's compressed `ATTEMPT` records."""
     logged = replace(variant, log_reader=_packed_attempts)
     (tally,) = runner.play([logged], min(games, _FIRST_GAMES))
     runner.play([logged], min(games, _MOST_ATTEMPTS * tally.games // max(tally.total("actions"), 1)))
@@ -75,11 +75,11 @@ def _packed_attempts(cell: "Cell", log: NDArray[Any]) -> list[bytes]:
         return []
 
     def latest(events: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
-        """Return, for each attempt at an action in a game's log, the value of the last such event before it, or 0."""
+        """Return, for each attempt, the value of the last of `events` (rows of the log) before it, or 0 if none."""
         return np.concatenate(([0], values))[np.searchsorted(events, begins)]
 
     def during(is_wanted: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Return the `wanted` events of a game's log from its first action on, and the attempt that each is part of."""
+        """Return the log rows marked in `is_wanted`, from the first action on, and the attempt that each is part of."""
         events = begins[0] + np.flatnonzero(is_wanted[begins[0] :])
         return events, np.searchsorted(begins, events) - 1
 
@@ -98,7 +98,8 @@ def _packed_attempts(cell: "Cell", log: NDArray[Any]) -> list[bytes]:
     draws, owners = during(event == LogEvent.DRAW)
     attempts["drawn"][owners], attempts["needed"][owners] = first[draws], second[draws]
     results, owners = during(event == LogEvent.RESULT)
-    # An attempt can succeed by a rule that does not count successes. It is recorded as showing those that it needed.
+    # An attempt can succeed by a rule that does not count successes. Such an attempt is recorded as having at least the
+    # successes that it needed.
     attempts["shown"][owners] = np.maximum(first[results], second[results] * third[results])
     goals = results[(third[results] > 0) & is_goal[third[begins[owners]]]]
     _, owners = during((event == LogEvent.EFFECT) & (first == Verb.DISCARD))
@@ -115,7 +116,7 @@ def _packed_attempts(cell: "Cell", log: NDArray[Any]) -> list[bytes]:
 
 
 def _previous_zones(cards: NDArray[Any], zones: NDArray[Any]) -> NDArray[Any]:
-    """Given the card and the new zone of each move in a game, return the zone that it left, or 0 for a first move."""
+    """Return the zone that a card left in each move, or 0 for its first move, given each move's card and new zone."""
     order, previous = np.argsort(cards.astype(np.int16), kind="stable"), np.zeros_like(zones)
     previous[order[1:]] = np.where(np.diff(cards[order]) == 0, zones[order[:-1]], 0)
     return previous

@@ -1,8 +1,8 @@
 """Finding why parties lose: the actions and effects whose removal would raise the win rate most.
 
-Each candidate is measured by playing the same games with and without it. There are too many to measure each one well,
-so the estimated effects of the costs pick the likeliest, and a screening with few games picks the finalists.
-The screening uses another seed, so that the chance which favoured a finalist does not bias its measured gain.
+Each candidate is measured by playing the same games with and without it. There are too many candidates to measure each
+one well. Estimates from the event logs therefore pick the likeliest candidates, and a screening with a few games picks
+the finalists among those. The screening uses another seed, to avoid selection bias.
 """
 
 from collections.abc import Sequence
@@ -21,11 +21,11 @@ from sim7c.studies.difficulty.suspects import Suspect, find_suspects
 
 _FEWEST_SUSPECTS, _MOST_SUSPECTS, _FINALISTS = 12, 20, 10
 _LEADERS = 5  # this many of the largest causes of losses are measured with the full number of games
-# The requested number of games is divided by the first number for the quick test of all suspected causes of losses, and
-# by the others for the early rounds that measure the best suspects.
+# These divide the requested number of games. The first divisor gives the games for a quick test of every suspected
+# cause of losses. The others give the games for the early rounds that measure the best suspects.
 _SCREENING_DIVISOR, _ROUND_DIVISORS = 28, (12, 4)
-# The number of suspected causes of losses that are tested grows with the number of games that the user asked for: one
-# for every this many games. Building the edited game for each suspect takes time too.
+# One suspected cause of losses is tested for every this many games that the user asked for. The number of suspects is
+# limited because building the edited game for each one takes time.
 _GAMES_PER_SUSPECT = 50
 _FEWEST_GAMES = 64  # the fewest games for which a candidate cause of losses is played in the screening
 _RARE = 0.01  # an effect that happens fewer times than this in a game cannot cost a whole point of win rate
@@ -119,11 +119,13 @@ def measure_causes(
 
 
 def _likeliest_first(suspects: Sequence[Suspect], costs: Sequence[CostRow]) -> list[Suspect]:
-    """Order the suspects by taking turns among several rankings, whose figures cannot be compared with one another.
+    """Sort the suspected causes of losses from most to least likely, by interleaving four rankings.
 
-    Effects are ranked by the cards that they cost in a game, and also by those that they cost each time, which finds a
-    rare doom. Actions are ranked by their estimated gain, and also by their cards and losses, because an action that no
-    party passes has no estimated gain.
+    The rankings use different units, so they cannot be merged by value. Effects are ranked by the cards that they cost
+    per game. They are also ranked by the cards that they cost each time, which finds rare but fatal effects.
+
+    Actions are ranked by the estimated gain from making them free. An action that no party passes has no such estimate,
+    so actions are also ranked by the cards spent and the games lost on them.
     """
     gains = {row.action: row.free_estimate for row in costs}
     by_cards = sorted(suspects, key=lambda suspect: -suspect.cards)

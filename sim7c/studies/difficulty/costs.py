@@ -1,9 +1,9 @@
 """Estimating what each action's cost, required successes and forced discards do to the win rate, from unedited games.
 
-The chance to win is fitted at each point of the party's journey, given the deck, the food, the cards held and the
-deadline counters. That gives the worth of one card at each attempt at an action. An estimate sums that worth over the
-action's attempts. It assumes that the party would make the same choices after the edit, and so it is no substitute for
-paired games.
+A regression predicts the chance to win at each point of the party's journey, from the deck, the food, the cards held
+and the deadline counters. It shows how much one card adds to that chance at each attempt at an action. The estimate for
+an action sums those amounts over its attempts. The method assumes that the party would make the same choices after the
+edit, so it is no substitute for playing the same games with and without the edit.
 """
 
 from typing import Any, NamedTuple
@@ -23,12 +23,12 @@ MOST_GAMES = 1000  # reading a game's log takes as long as playing the game, so 
 RANKING_GAMES = 400  # the number of games that is enough to tell which actions matter most to the win rate
 _FITTED_ATTEMPTS = 100_000  # the model is fitted to about this many attempts, evenly spaced among all
 _SUCCESSES_PER_CARD = 0.6  # the successes that one more card adds to a draw, in a deck like the game's own
-# What one more card costs a party that drew 0, 1, or more cards. The first two cost less than a whole card, since they
-# give the party a Skill card to keep, and then a choice of two.
+# The net cost, in cards, of drawing one more card when the party drew 0, 1, or more cards. The first card drawn costs
+# less than a whole card because the party may keep it. So does the second, because it gives a choice of card to keep.
 _COST_OF_NEXT_CARD = np.array([0.65, 0.8, 1.1])
-# If a draw had little to spare, one more success costs about this many cards, in a larger draw and in bonuses used up.
+# If a draw only just succeeded, needing one more success costs about this many cards in extra draws and spent bonuses.
 _CARDS_PER_SUCCESS = 1.4
-_MORE_FAILURES = 0.7  # needing one more success makes failures more frequent by about this share, even so
+_MORE_FAILURES = 0.7  # if an action needs one more success, its failures increase by about this share
 _PILE_RISK = 0.1  # about the chance that one card drawn from the discard pile is a Curse card
 
 
@@ -155,12 +155,14 @@ def _summed_changes(
     card, failed, gained = np.maximum(worths.card, 0), spare < 0, worths.after - worths.before
     draw = card * cards_per_draw
     success = max(gained[~failed].mean() - gained[failed].mean(), 0) if 0 < failed.sum() < len(failed) else 0.0
-    # At a higher cost, a party that chose to draw more than the cost would draw no more than it did. The log does not
-    # show whether reductions that left hardly any cost had more to give, so they get an even chance.
+    # Find the chance that a cost 1 higher makes the party draw one more card. It is 0 if the party already chose to
+    # draw more than the cost. It is taken as 0.5 if bonuses cut the draw to 0 or 1 cards, because the log does not show
+    # whether those bonuses could have cut it further.
     is_voluntary = (drawn > cost) & ((attempts["needed"] > 0) | (drawn == 1)) & (not locked)
     extra = np.select([is_voluntary, (drawn < cost) & (drawn <= 1)], [0, 0.5], 1.0)
     paid = draw * extra * _COST_OF_NEXT_CARD[np.minimum(drawn, 2)]
-    # The extra card's successes save some failures, and spare some bonuses where the draw had little to spare.
+    # The extra card also brings successes. They prevent some failures, and in close draws they let the party keep
+    # bonuses that it would have spent.
     spared = _CARDS_PER_SUCCESS * (card * extra)[(spare <= 1) & (attempts["needed"] > 0)].sum()
     costlier = _SUCCESSES_PER_CARD * (success * extra[spare == -1].sum() + spared) - paid.sum()
     # If one more success were needed, the party would mostly make up for it with more cards and with its bonuses. It

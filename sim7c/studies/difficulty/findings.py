@@ -85,7 +85,8 @@ def _extreme_curse(cells: Cells, place: int, superlative: str) -> Finding:
 def _about_modes(parties: Mapping[str, Cells]) -> Iterator[Finding]:
     """Yield a finding on how each other mode changes the win rate of the main mode, if there is another mode.
 
-    `parties` has the results of each kind of party, under the words that introduce it. The first decides the headline.
+    `parties` has the results of each kind of party, such as first-timers. Each key is the phrase that introduces those
+    results in the sentence. The headline is based on the first entry.
     """
     changes = {words: _changes_by_mode(cells) for words, cells in parties.items()}
     cells, first = next(iter(parties.values())), next(iter(changes.values()))
@@ -110,7 +111,10 @@ def _about_modes(parties: Mapping[str, Cells]) -> Iterator[Finding]:
 
 
 def _changes_by_mode(cells: Cells) -> dict[str, float]:
-    """Return the points of win rate that each other mode adds to the main mode, or 0 where their intervals overlap."""
+    """Return how much each other mode's win rate exceeds the main mode's, in percentage points.
+
+    The difference is given as 0 if the confidence intervals of the two win rates overlap.
+    """
     main, changes = in_main_mode(cells), {}
     baselines = {cell.key.players: cell for cell in main}
     others = [cell for cell in cells if cell.key.mode != main[0].key.mode and cell.key.players in baselines]

@@ -62,7 +62,7 @@ def assumptions_section(scenarios: Sequence[Scenario], modes: Sequence[str], sta
 
 
 def _content_warnings(scenarios: Sequence[Scenario]) -> Iterator[Paragraph]:
-    """Yield a warning for each of the first few faults that `check` finds. A loop that gains cards comes first."""
+    """Yield a warning for each of the first few faults that `check` finds. Endless gains of cards come first."""
     faults = dict.fromkeys(fault for scenario in scenarios for fault in checks.findings(scenario))
     endless = "This content has a loop that gains cards without end, so a patient party need never lose."
     for fault in sorted(faults, key=lambda fault: fault.kind != "endless gain")[:_FAULTS_SHOWN]:

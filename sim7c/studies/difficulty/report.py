@@ -48,12 +48,13 @@ if TYPE_CHECKING:
 
 DEFAULT_SCENARIO = "voracious-goddess"
 DEFAULT_GAMES = 2000
-# The report explains the losses of only one player count and mode. By default, each of the others plays few extra
-# games: the first number to compare players who know the map with those who do not, and the second at each handicap in
-# the search for a 50% win rate.
+# The report explains the losses of only one player count and mode. By default, the other player counts and modes get
+# only a few extra games. The first number is for comparing players who know the map with players who do not. The second
+# is for each handicap that is tried in the search for a 50% win rate.
 _MINOR_TWIN_GAMES, _MINOR_MARGIN_GAMES = 400, 100
 _MOST_GAMES_FOR_A_CAUSE = 4000
-_LEAD_GAMES = 1400  # by default, the games for the further figures of the player count and mode that are explained
+# The default budget of games for each extra measurement at the player count and mode whose losses the report explains.
+_LEAD_GAMES = 1400
 # The names of the tables that a report has in addition to those of the `run` command.
 _ADDED_TABLES = ("knowledge", "margins", "ladder", "causes", "branches", "ways")
 _FIGURE_FORMATS = ("png", "svg")

@@ -1,8 +1,10 @@
 """Finding how often each suspected cause of losses occurs, and a game and an action in which to replay it.
 
-The event log shows which action is taken and which penalty applies, but not which phrase an effect came from. So some
-games are played with a marker in front of each harmful effect, which adds to an unused counter an amount that
-identifies the effect. For a replay, a marker counts only while the marked game is the same as the unedited one.
+The event log shows which action is taken and which penalty applies, but not where in the content an effect is written.
+Some games are therefore played with a marker in front of each harmful effect. The marker adds the effect's identifying
+number to an unused counter, and the log records that addition.
+
+A marked game may come to differ from the unedited game. Only the markers before that point are used to choose a replay.
 """
 
 from collections import Counter
@@ -53,7 +55,8 @@ class MarkedGames:
 
     Args:
         cell: The scenario, player count, mode and agent.
-        suspects: The suspects to mark. Those that are no phrase of effects need no marker.
+        suspects: The suspected causes of losses. Action costs and unconditional penalties are not tagged, since the log
+            already shows them.
         seed: The random seed.
         games: The most games to play.
     """
@@ -156,7 +159,7 @@ def _runs_effects(suspect: Suspect) -> bool:
 
 
 def _logged_action(cell: "Cell", log: NDArray[Any], suspect: Suspect) -> int | None:
-    """Return the number of a game's last action in which a suspected cause of losses, a cost or a penalty, applied.
+    """Return the number of the last action of a game in which a suspect's cost or penalty applied, or None.
 
     A penalty that forbids an action or shrinks the hand leaves no event in the log, so it counts when its card comes
     into play.

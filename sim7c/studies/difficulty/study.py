@@ -114,8 +114,9 @@ class Difficulty:
             session.progress.publish("costs", self.cell.key, partial(estimate_costs, runner, variant, few))
             self.costs = estimate_costs(runner, variant, games)
             session.progress.publish("costs", self.cell.key, lambda: self.costs)
-        # The logged games normally count as the first games of the main run. If the user gave a precision, that run may
-        # stop sooner than they do, so it is kept separate and takes them from the cache.
+        # Count the logged games as the first games of the main run, unless the user gave a precision. A run to a
+        # precision may need fewer games than were logged, so it starts from zero and reads the games that it needs from
+        # the cache.
         if session.budget.precision is None and not runner.tally(variant).games:
             runner.tally(variant).add(replace(logged, observed={}))
         self.seconds += time.perf_counter() - started
@@ -129,8 +130,8 @@ class Difficulty:
     def play_attempts(self, session: StudySession, agents: Sequence[str], budget: Budget) -> None:
         """Play the games both with an agent that knows the map (a veteran) and with one that does not (a first-timer).
 
-        `agents` holds the names of all the agents that the user asked for. The `budget` is for the side that `play`
-        has not played.
+        `agents` holds the names of all the agents that the user asked for. `play` has already played one of the two
+        agents, and `budget` gives the games for the other.
         """
         self.attempts = [self._play_cell(session, cell, budget) for cell in knowledge_pair(self.cell, agents)]
 

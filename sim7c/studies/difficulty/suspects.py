@@ -15,8 +15,8 @@ from sim7c.report import Row, unreported
 from sim7c.runner import LOST, CellResult, Variant
 from sim7c.studies.common import Harms
 
-# Actions are ranked by a rough estimate of their cost in cards. A game lost during the action counts as the first
-# number of cards, and the second number is added if the curse requires the action.
+# Actions are ranked by a rough estimate of their cost in cards. Losing the game during an action counts as
+# `_CARDS_FOR_A_LOSS` cards. An action that is needed to lift the curse counts as `_CARDS_FOR_A_GOAL` more.
 _CARDS_FOR_A_LOSS, _CARDS_FOR_A_GOAL = 50, 2
 
 

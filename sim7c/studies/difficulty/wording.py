@@ -115,7 +115,7 @@ def stage_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
 
 
 def way_findings(difficulty: Difficulty) -> Iterator[tuple[str, str]]:
-    """Yield a topic and a sentence on the party's way through the map and its rivals, unless it never moves."""
+    """Yield topics and sentences on the party's way through the curse and the other ways, if it has anywhere to go."""
     if _has_a_path(difficulty):
         yield from ((lead.removesuffix(":"), rest) for lead, rest in chosen_and_spread(difficulty.ways))
 
@@ -240,7 +240,7 @@ def chosen_way_maps(difficulty: Difficulty) -> list[Chart]:
 
 
 def _has_a_path(difficulty: Difficulty) -> bool:
-    """Return whether the party's way through the map is worth describing: it leaves the start, or has a rival."""
+    """Return whether the party leaves its starting terrain, or has more than one way through the curse."""
     return len(difficulty.ways) > 1 or any(len(row.way.terrains) > 1 for row in difficulty.ways)
 
 

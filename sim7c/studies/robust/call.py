@@ -49,7 +49,7 @@ DEFAULT_GAMES = 400  # for each curse, player count and mode, in each sampled ve
 DEFAULT_WORLDS = 128
 _REPORT_WORLDS = 64
 _FEWEST_WORLDS = 16
-# For estimating the work: about this many guessed values get a Sobol index, and each replays half of the samples.
+# About this many guessed values get a Sobol index. This number is used to estimate how many games the study will play.
 _TYPICAL_FACTORS = 8
 # Each sampled version of the game is played in rounds of ever more games. By default, its full number of games is
 # divided by these numbers to give the total after each round.
@@ -198,14 +198,15 @@ def _play(
     """Play the cells in every world, with and without the `changes`, and return the fields of a `RobustResult`.
 
     A cell is a curse at one player count, in one mode and with one agent. A world is one plausible version of the game,
-    with a sampled value for everything that had to be guessed. With `screened`, games are spent only where they matter.
+    with a sampled value for everything that had to be guessed. With `screened`, fewer games are played for comparisons
+    that are already clear, and for ranking the guessed values.
     """
     played = {
         Setting(bool(edits), cell.mode, cell.players, cell.key.curse): worlds.variants(cell, edits)
         for edits in ([(), changes] if changes else [()])
         for cell in cells
     }
-    games = worlds.games // 2 if screened else worlds.games  # for each game that shows how much a value matters
+    games = worlds.games // 2 if screened else worlds.games  # the games for each test of a guessed value's effect
     fields: dict[str, Any] = {"scale": scale.name, "cards": [], "factors": []}
     for step in scale.runner.progress.each(["worlds"] if conclusions_only else ["worlds", "cards", "factors"]):
         if step == "worlds":
@@ -226,9 +227,12 @@ def _play(
 def _play_worlds(played: Played, scale: Scale, games: Sequence[int]) -> None:
     """Play each curse, player count and mode in each sampled version of the game, in rounds of these numbers of games.
 
-    The rows so far are sent as progress updates. Only the first set-up, whose range is reported first, and the sides of
-    a comparison that is not yet significant play a second round or more. A few versions are finished at a time, while
-    their tables are still in memory.
+    Every setup (curse, player count and mode) plays the first round. The first setup also plays the second round,
+    because the report opens with its range. Otherwise, two setups play further rounds only while the difference between
+    them is not significant.
+
+    A few versions are finished at a time, while their tables are still in memory. The rows so far are sent as progress
+    updates.
     """
     rounds, progress = Rounds(list(map(Budget, games)), scale.play), scale.runner.progress
     pairs, first = compared_settings(played), next(iter(played.values()))

@@ -40,7 +40,7 @@ class Setting(NamedTuple):
 
 
 Played = dict[Setting, list[Variant]]
-"""For each curse, player count and mode that is compared, its game in each sampled set of the guessed values."""
+"""For each curse, player count and mode that is compared, one variant for each sampled version of the game."""
 
 
 class PlausibleRateRow(Row):
@@ -70,7 +70,7 @@ class PlausibleMarginRow(PlausibleRateRow):
     win_rate: Estimate
     margin: Estimate = figure(cards="cards")
     without_margin: float
-    other_losses: float  # the median share of games that are lost to doom or elimination
+    other_losses: float  # the median share of games that are lost to a fatal effect or to elimination
     further_columns: ClassVar[Columns[Any]] = {
         heading: Margins.columns[heading] for heading in ("in cards", "win rate", "other losses")
     }
@@ -130,7 +130,7 @@ def range_row(setting: Setting, variants: Sequence[Variant], scale: Scale) -> Pl
 
 
 def compared_settings(settings: Collection[Setting]) -> list[tuple[Setting, Setting]]:
-    """Return the pairs of setups that give a conclusion: those that differ in one respect, and are not both changed."""
+    """Return the pairs of setups that differ in exactly one respect, except pairs where both have the user's edits."""
     return [
         (first, second)
         for first, second in combinations(settings, 2)

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 # The most cards whose guessed values are tested in the rough first round, and the most that are then measured in full.
 _SCREENED, _FINALISTS = 48, 12
 _LOGGED_GAMES = 200  # the games whose event logs are read to see which cards the party meets
-# The cards whose guessed values matter most are measured again. Their easiest and hardest values then each play about
-# this many times the games of the first, rough round.
+# The cards whose guessed values matter most are measured again. Each is played at its easiest and at its hardest
+# values, both with about this many times as many games as in the first, rough round.
 _FINAL_EFFORT = 4
 
 
@@ -67,8 +67,7 @@ def swing_rows(cell: CellSpec, scale: Scale, games: int) -> list[SwingRow]:
     """Return how far the guessed values of each card or rule can move the result, starting with the largest effect.
 
     Each is played with its values at their easiest and at their hardest. If there are many, a rough round of `games`
-    games chooses the finalists. These then play new game numbers, so that the chance results which selected them do not
-    bias their figures.
+    games chooses the finalists. The finalists are then measured on new games, to avoid selection bias.
     """
     groups = cancellable(_assumption_groups, cell)
     (logged,) = scale.runner.play([Variant(cell, log_reader=_cards_met)], _LOGGED_GAMES)

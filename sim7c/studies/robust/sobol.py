@@ -23,9 +23,10 @@ _MOST_FACTORS = 8  # the most guessed values, or groups of them, that each get a
 # If there are too many groups of guessed values, only this many of the most important get their own Sobol index.
 _LEADING_GROUPS = 3
 _FEWEST_WORLDS = 6  # the fewest pairs of sampled versions of the game from which a Sobol index is estimated
-# The fewest pairs of sampled games that are played again for each Sobol index, if there are that many.
+# A Sobol index is estimated by replaying pairs of sampled versions of the game. At least this many pairs are replayed,
+# or all of them if there are fewer.
 _FEWEST_SCREENED = 16
-_SCREENED_SHARE = 3 / 8  # by default, this share of the pairs of sampled games is played again for each Sobol index
+_SCREENED_SHARE = 3 / 8  # by default, this share of the pairs of sampled versions is replayed for each Sobol index
 # For each kind of guessed value, the name under which its less important groups share one Sobol index.
 _SHARED_NAMES = {
     **dict.fromkeys(("skill", "advanced", "characters"), "other Skill cards and characters"),
@@ -78,8 +79,8 @@ def factor_rows(
     values = np.array([[scale.value(variant).value for variant in pair] for pair in usable]).T
     gaps = [[scale.difference(variant, pair[0]) for variant in pair[2:]] for pair in usable]
     # Each sampled version of the game is played again with one input altered. The original may have played more games
-    # than those copies, so take each copy's result as the original's plus their difference on the games that both
-    # played.
+    # than its altered copy. So measure their difference on the games that both played, and add it to the original's
+    # result to get the copy's result.
     values[2:] = values[0] + np.array([[gap.value for gap in of_a_pair] for of_a_pair in gaps]).T
     gap_variances = np.array([[gap.variance for gap in of_a_pair] for of_a_pair in gaps])
     variances = np.array([[scale.value(variant).variance for variant in pair[:2]] for pair in usable]).mean(axis=1)
@@ -123,8 +124,9 @@ def _factors(worlds: Worlds, ranked: Sequence[AssumptionGroup]) -> list[Factor]:
 def indices_with_intervals(values: NDArray[Any], gap_variances: NDArray[Any], variances: NDArray[Any]) -> NDArray[Any]:
     """Estimate Sobol indices, with Student's 95% intervals from jackknife standard errors.
 
-    A total index is a mean of squares, whose variance grows with its size, so its upper end is that of a score
-    interval. Bootstrap intervals would be too narrow when there are few worlds.
+    A total index is a mean of squares, so a larger index has a larger variance. The upper end of its interval is
+    therefore computed as for a score interval, which allows for that growth. Bootstrap intervals would be too narrow
+    when there are few worlds.
 
     A world is one plausible version of the game, with a sampled value for everything that had to be guessed. A factor
     is one guessed value or a group of them.

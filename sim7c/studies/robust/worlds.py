@@ -21,8 +21,8 @@ class Worlds:
     Each world has an agent, and a value for everything that had to be guessed.
 
     Attributes:
-        edits: For the path of each assumed value that differs between worlds, the override for each index that was
-            picked. It is empty for the value that the content already has.
+        edits: The overrides that set each varied value, keyed by the value's path and then by its index in `picks`. An
+            override is an empty text if the content already has that value.
         agents: The names of the agents, of which each world has one.
         picks: A row for each world. It has the index of the chosen value for each assumption, and then for the agent.
         games: The number of games that each player count and mode plays in each world.
@@ -36,8 +36,9 @@ class Worlds:
     def variants(self, cell: CellSpec, changes: Sequence[str] = ()) -> list[Variant]:
         """Return one curse, player count and mode in each sampled version of the game (world), with `changes` on top.
 
-        Each world plays its own game numbers. The party takes the same path in all, but the rest of the agent's plan is
-        made for the world's own values. One plan for all worlds would be quicker, but would lose several points.
+        Each world plays different game numbers. The party takes the same path in every world, but the rest of the
+        agent's plan is made for that world's values. Sharing one plan among all worlds would be quicker, but would
+        lower the win rate by several percentage points.
         """
         own_paths = {assumption.path for assumption in cell.scenario.assumptions}
         own = [(column, edits) for column, (path, edits) in enumerate(self.edits.items()) if path in own_paths]
