@@ -164,12 +164,13 @@ def test_the_unchanged_win_rate_is_that_of_run(tmp_path, study, options):
     assert 0 < cell["win_rate"] == expected["win_rate"] < 1
 
 
-@pytest.mark.parametrize(("costs", "flag"), [((3, 3, 14, 3, 3), "dead"), ((8, 8, 0, 8, 8), "dominant")])
+@pytest.mark.parametrize(("costs", "flag"), [((3, 3, 16, 3, 3), "dead"), ((8, 8, 0, 8, 8), "dominant")])
 @pytest.mark.slow
 def test_a_dead_or_dominant_card_is_named_and_tuned_away(tmp_path, costs, flag):
+    """A tool saves at most 15 cards, so one that costs 16 is useless."""
     path, goal = road(tmp_path, costs=costs), f"no {flag} card"
     (row,) = verify(path, goal=goal).to_dict()["goals"]
     assert (row["met"], row["cards"]) == (False, ["dig-tool"])
-    result = tune(path, goal=goal, vary="cards.*-tool.actions.craft.cost=0..14")
+    result = tune(path, goal=goal, vary="cards.*-tool.actions.craft.cost=0..16")
     assert result.reached and list(result.changes) == ["cards.dig-tool.actions.craft.cost"]
     assert flag not in set(cards(result.scenario, only="*-tool", scale="margin", games=500, seed=2).summary["flag"])

@@ -122,7 +122,9 @@ class DrawSavings:
         for row, effect in self._unlocked:
             if (effect.early_types | effect.late_types) & occasion.type_bit:
                 free[row] += _PARTNER_HELD * self._saved(shape, _combine([effect]))
-        return np.array([used, free], np.float64) * float(agent.goal_saving if occasion.is_goal else 1.0)
+        return np.array([used, free], np.float64) * float(
+            agent.goal_saving if occasion.is_goal and occasion.need else 1.0
+        )
 
     def _saved_by(self, occasion: Occasion, combined: CombinedEffect | None) -> float:
         """Return how many cards the lasting effects in `combined` save on one action."""
