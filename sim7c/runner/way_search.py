@@ -28,6 +28,9 @@ _GOAL_ROUNDS = (64, 14), (192, 7), (384, 4)
 _PATH_ROUNDS = (56, 30), (144, 14), (320, 7), (512, 4)
 _CHANGE_ROUNDS = (64, 12), (192, 6), (512, 4)
 _FINAL_ROUNDS = (896, 2), (1408, 1)
+# The final rounds play several times as many games if that many games together have no more than this many actions.
+# The second number limits that factor.
+_USUAL_ACTIONS, _MOST_FINAL_FACTOR = 400, 3
 _IMPROVEMENTS = 2  # how many times the search plays its best ways through the map against changed copies of them
 _LEADERS = 4  # the search tries small changes to this many of its best ways through the curse
 _LOSS_GAMES = 192  # the number of games played to find out at which goals a way through the curse loses
@@ -79,10 +82,16 @@ class WayRace:
         for _ in range(_IMPROVEMENTS):
             if changes := self._local_changes():
                 leaders = self._race(leaders | changes, _CHANGE_ROUNDS)
-        self._race(leaders, _FINAL_ROUNDS)
+        self._race(leaders, self._final_rounds())
         if (tally := self._runner.tally(self.variant)).games:
             self.variant = toward_break_even(self.variant, tally)
         return self._checked_without_handicap() if self.variant.strained_counter else list(self._ranking)
+
+    def _final_rounds(self) -> _Rounds:
+        """Return the rounds that decide among the last few ways through the curse. Short games get larger rounds."""
+        (tally,) = self._runner.play([self.variant], _CHANGE_ROUNDS[0][0])
+        factor = min(max(_USUAL_ACTIONS * tally.games // max(tally.total("actions"), 1), 1), _MOST_FINAL_FACTOR)
+        return [(factor * games, most) for games, most in _FINAL_ROUNDS]
 
     def _checked_without_handicap(self) -> list[Way]:
         """Return the ranked ways through the map, after testing the best few again with the real deadline.
