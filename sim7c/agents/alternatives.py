@@ -64,8 +64,8 @@ def _add(alternatives: Alternatives, choice: int, target: int) -> None:
 def _is_plausible_action(game: GameState, agent: AgentState, choice: int, own: int) -> bool:
     """Return whether an action `choice` is a plausible alternative to the policy's choice, `own`.
 
-    Passing and saving the game always are. Any other action must need no target, be useful or belong to a pending
-    event, and be taken by its holder or the best-suited player.
+    Passing and saving the game are always plausible. Any other action must need no target. Unless an event is pending,
+    it must also have a purpose in the plan. Its player must hold its card or be the one best suited to it.
     """
     if move_of(choice) != MoveKind.PICK:
         return choice == PASS or move_of(choice) == MoveKind.SAVE

@@ -103,7 +103,7 @@ def _add_up_meals(agent: AgentState) -> None:
 
 @inlined
 def update_kitchen_values(agent: AgentState) -> None:
-    """Recompute what the party's food makes tools worth, after that food or the party's place on its way has changed.
+    """Recompute the value of tools that light fires or improve meals. Call this when the food or the stage changes.
 
     The value of lighting fires is limited by the cost of reaching the next terrain where one can be lit anyway.
     """

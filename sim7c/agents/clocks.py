@@ -30,9 +30,9 @@ def _add_row(agent: AgentState, row: int, times: float) -> None:
 
 @rare
 def _add_triggers(game: GameState, agent: AgentState, types: int, site: int, wins: float, failures: float) -> None:
-    """Add to `agent.ticks` and `agent.triggered_harm` what the lasting effects triggered by some actions do.
+    """Add the time and the harm of triggered lasting effects to `agent.ticks` and `agent.triggered_harm`.
 
-    The actions are of the given `types`, and have `wins` successes and `failures` failures.
+    The effects are those triggered when actions of the given `types` succeed `wins` times and fail `failures` times.
     """
     for index in range(game.lasting_count if types & game.triggering else 0):
         modifier = game.lasting[index].modifier

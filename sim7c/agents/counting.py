@@ -48,12 +48,10 @@ def _whole_stars(faces: int, scoring_rule: int) -> int:
 def _count_hands_by_group(
     game: GameState, agent: AgentState, pile: Pile, scoring_rule: int, max_draw: int, max_need: int
 ) -> None:
-    """Count the possible draws from `pile` by their number of cards and of whole stars.
+    """Count the possible draws from `pile`, indexed by [cards drawn, whole stars shown], in `agent.count.hands`.
 
-    Cards with no half-star, a left one, a right one and both are counted in four separate tables.
-
-    The counts are stored in `agent.count.hands`. Curse cards in the discard pile are left out, since drawing one is
-    fatal.
+    There are four tables: for the cards with no half-star, with a left one, with a right one, and with both. Curse
+    cards in the discard pile are left out, since drawing one is fatal.
     """
     count = agent.count
     zero_row(count.hands, (_PAIRED + 1) * _TABLE_SIZE)

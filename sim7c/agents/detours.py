@@ -31,7 +31,8 @@ _MOST_REPEATS = 12
 def _is_worth_trying(game: GameState, agent: AgentState, action: int, held: bool) -> bool:
     """Return whether an optional action is still available and has not been repeated or failed too often.
 
-    `held` says that its card is held. An action on the board is done only once, unless it gives food or restores.
+    `held` says that the action's card is held. An action on the board is done only once, unless it gives food, recovers
+    cards, repairs items or turns a clock back.
     """
     known, wins = agent.plan.actions[action], game.wins[action]
     endless = known.feeds or game.tables.cards[known.first_card].kind == Kind.STATE
@@ -136,8 +137,8 @@ def best_action_here(game: GameState, agent: AgentState, site: int, seats: int, 
 def _best_candidate(game: GameState, agent: AgentState, site: int) -> int:
     """Return the site of the most profitable detour, or 0 if none is worth its cost.
 
-    A rejected candidate is forgotten unless it gives food. A party that stands at its goal goes for food only if it is
-    short of cards.
+    A rejected detour may be forgotten, unless it gives food. A party that stands at its goal makes a detour for food
+    only if the deck is low.
     """
     chosen, best, wants_food = 0, 0.0, site != agent.goal or is_hungry(game, agent, agent.inventory.raw)
     for index in range(agent.candidate_count - 1, -1, -1):

@@ -56,8 +56,8 @@ def pack_terms(action: int, need: int, least: int, seven_worth: int, mastery: in
 def pack_reductions(cost: int, cuts: int) -> int:
     """Encode a locked action's cost and its possible reductions as bits to add to the result of `pack_terms`.
 
-    A locked action is one whose draw cannot be raised.
-    `cost` is the number of cards before reductions. Bit n of `cuts` is set if the reductions can add up to n cards.
+    A locked action is one for which no extra cards may be drawn. `cost` is the number of cards before reductions.
+    Bit n of `cuts` is set if some of the reductions add up to n cards.
     """
     return cost << _COST | (cuts & (1 << _CUT_COUNT) - 1) << _CUTS
 

@@ -41,7 +41,7 @@ from sim7c.tables.layout import CURSE_IS_KEPT, CURSE_IS_STAR, CURSES, DRAW_AGAIN
 
 # The minimum price of using a card or an item, so that none is spent for no gain.
 _LEAST_PRICE = 0.05
-# The share of a hand that is usually free. A card costs more to discard from an emptier hand, where it is in no way.
+# The share of a hand that is usually free. The fuller the hand, the less it costs to discard a card from it.
 _USUAL_HAND_ROOM = 0.4
 # The value, per card drawn, of being allowed to keep a Curse card in hand.
 _CURSE_KEPT_VALUE = 0.3
@@ -168,10 +168,10 @@ def _draw_cost(game: GameState, agent: AgentState, terms: int) -> DrawCost:
 
 @inlined
 def _cannot_fail(game: GameState, agent: AgentState) -> bool:
-    """Return whether the current action is certain to succeed with its minimum draw, so no other is worth checking.
+    """Return whether the current action cannot fail with its minimum draw, so that other draws need not be compared.
 
-    That requires bonuses that cover the need and any extra successes for a better result. It also requires that a group
-    could not save several cards by drawing fewer.
+    The bonuses alone must supply the required successes, and any extra ones that earn a better result. The answer is
+    False for a group whose minimum draw is above 1, because the group might save cards by drawing fewer.
     """
     met = game.act.need + agent.plan.actions[game.act.action].tier <= game.act.aid.successes
     return met and (least_draw(game) <= 1 or not _is_group_action(game))
@@ -245,11 +245,10 @@ def _sure_cost(game: GameState, agent: AgentState, offer: Offer) -> float:
 
 @rare
 def _use_together(game: GameState, agent: AgentState, backup: int, unaided: float) -> int:
-    """Return the first item or effect that adds successes, if using all of them together pays; otherwise PASS.
+    """Return the first item or effect that adds successes, if using all such help together pays; otherwise PASS.
 
-    On a locked action, whose draw cannot be raised, bonuses that are useless one by one may be enough together.
-    `unaided` is the expected cost with none of them. `backup` encodes, as bits, the successes of a card that could be
-    discarded after the draw.
+    On a locked action no extra cards may be drawn, so bonuses that are too small one by one may be enough together.
+    `unaided` is the expected cost without these bonuses. `backup` is the result of `_backup_terms`.
     """
     together, first, price = agent.all_offers, PASS, 0.0
     zero(together)

@@ -98,8 +98,8 @@ def _effect_helps(game: GameState, agent: AgentState, op: OpRecord, seats: int) 
 def _option_taken(game: GameState, agent: AgentState, op: OpRecord, site: int, seats: int) -> int:
     """Return the option of a `may` or `either` effect that the agent would choose now, or 0.
 
-    An option that is paid for from the hand counts as affordable while the deck has cards, since one could be drawn and
-    kept.
+    An option that discards cards from the hand counts as affordable unless the deck is empty, because the party could
+    draw and keep a card to pay with.
     """
     best, highest = 0, 0.0 if op.verb == Verb.MAY else -HUGE_COST
     for option in range(op.amount, op.amount + op.subject):

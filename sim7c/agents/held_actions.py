@@ -18,8 +18,8 @@ from sim7c.kernel.state import GameState, Zone
 def _craft_gain(game: GameState, agent: AgentState, card: int, site: int, seats: int, least: float) -> float:
     """Return the net value of crafting `card` now rather than later, in cards; 0 if that does not exceed `least`.
 
-    If it does, the place for the card is stored in `agent.craft_place`. Finding that place is slow, so it is done only
-    if the craft would pay in a good one.
+    If the value exceeds `least`, the best item slot for the card is stored in `agent.craft_place`. The search for that
+    slot is slow, so it is skipped if the craft would not pay even in a good slot.
     """
     weights, action = agent.plan.weights, agent.plan.cards[card].craft
     now = tool_value(agent, agent.row, card, game.tables.cards[card].durability)

@@ -26,10 +26,10 @@ def holder_of(game: GameState, card: int, seats: int) -> int:
 
 @rare
 def guards_needed_card(game: GameState, agent: AgentState, seat: int, die: int, eating: bool) -> bool:
-    """Return whether the item in a player's slot `die` must not be used, since a card that a goal needs would be lost.
+    """Return whether using the item in a player's slot `die` would lose a card that a goal needs.
 
-    An item is discarded with its last point of durability. Unless the party is `eating`, one point is also set aside
-    for each meal in the item.
+    An item is discarded when its last point of durability is used. Unless the party is `eating`, one point is also
+    reserved for each meal in the item.
     """
     item, needed, meals = game.players[seat].items[die], False, 0
     for index in range(item.count):

@@ -134,9 +134,9 @@ def best_place(game: GameState, agent: AgentState, card: int, seats: int) -> int
 
 @inlined
 def _place_with_food(game: GameState, agent: AgentState, card: int, seats: int) -> int:
-    """Return the choice that adds a meal to an item whose durability it raises, or PASS if there is none.
+    """Return the choice that adds the meal `card` to an item and so raises its durability, or PASS if none can.
 
-    Meals are kept together, so that eating them frees whole items and wears no tool.
+    Meals are kept together, so that eating them frees whole item slots and uses up no durability of a tool.
     """
     choice, most, items = PASS, -1, agent.inventory.with_food_slots
     while items:

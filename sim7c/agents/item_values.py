@@ -1,7 +1,8 @@
 """The value of an item, which is a stack of tools and meals that share one die of durability.
 
-Each meal takes one point of durability, and the tools share the points that are left, which are called `uses` here. A
-tool's first uses save the most, so two tools for different jobs are worth more than either is with all the uses.
+Each meal takes one point of durability. The tools share the remaining points, which are called `uses` here. A tool's
+first uses save the most cards. So splitting the uses between two tools for different jobs can save more than giving
+all of them to one tool.
 """
 
 from sim7c.agents.state import AgentState, ItemSummary
@@ -14,7 +15,8 @@ from sim7c.kernel.state import GameState
 def _added_by_tool(agent: AgentState, row: int, main: int, tool: int, uses: int) -> float:
     """Return how many more cards an item with `uses` uses will save if it has `tool` as well as its `main` tool.
 
-    The added tool may take all the uses. A skilled agent sees that a tool for another job may instead take one or two.
+    All the uses are assumed to go to the better of the two tools. If the tools do different jobs, a skilled agent also
+    considers giving one or two uses to `tool` and the rest to `main`.
     """
     plan, one, two = agent.plan, min(1, uses), min(2, uses)
     with_main, with_tool = forecast(agent, row, main, uses), forecast(agent, row, tool, uses)
@@ -81,7 +83,7 @@ def value_alone(game: GameState, agent: AgentState, card: int) -> float:
 def joining_gain(
     game: GameState, agent: AgentState, item: ItemSummary, durability: int, added: int, card: int
 ) -> float:
-    """Return the value that an item with this `durability` gains if `card` joins it and adds `added` to that."""
+    """Return the value that an item gains if `card` joins it and raises its `durability` by `added` points."""
     new, row = agent.plan.cards[card], agent.row
     before = durability - item.meals
     uses = before + added - (new.meal != 0)

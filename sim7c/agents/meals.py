@@ -71,10 +71,10 @@ def _other_meal(game: GameState, agent: AgentState, site: int, seats: int) -> in
 
 @kernel
 def _fire_gain(game: GameState, agent: AgentState, bonus: int, eats_anyway: bool) -> float:
-    """Return the value of having a fire now, for as many meals as the discard pile has cards to recover.
+    """Return the value of having a fire now. Only the meals that the discard pile has enough cards for are counted.
 
-    `bonus` is the extra cards that each meal recovers. Cooking is compared with eating the meals raw if `eats_anyway`
-    is true, and otherwise with carrying them on.
+    `bonus` is the extra cards that each meal recovers. If `eats_anyway` is true, cooking is compared with eating the
+    meals raw. Otherwise it is compared with keeping them for later.
     """
     food = agent.inventory
     portion = max(1.0, food.cooked / food.meals + bonus)

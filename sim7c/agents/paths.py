@@ -54,9 +54,9 @@ def _find_paths(game: GameState, agent: AgentState, target: int, row: int, radiu
 
 @rare
 def _widen_search(game: GameState, agent: AgentState, site: int, target: int) -> int:
-    """Search for paths to `target` ever further out until one starts at `site`, and return their index in the cache.
+    """Widen the search around `target` until it reaches `site`, and return where the paths start in the path cache.
 
-    Most trips are short, so this spares searching the whole of a large map. If the cache is full, it is emptied first.
+    Most trips are short, so this avoids searching the whole of a large map. If the cache is full, it is emptied first.
     """
     cache = agent.cache
     if not cache.rows[target]:
@@ -77,7 +77,7 @@ def _widen_search(game: GameState, agent: AgentState, site: int, target: int) ->
 def _paths_to(game: GameState, agent: AgentState, site: int, target: int) -> int:
     """Return the index in the path cache where the paths to `target` start, computing them if necessary.
 
-    They include the paths from `site` and from all sites that are nearer. Other sites may seem to have no path.
+    The cache then has the path from `site`, and from every site nearer to `target`. Farther sites may be missing.
     """
     row = agent.cache.rows[target] - 1
     is_known = row >= 0 and agent.cache.distances[row + site] != _NO_PATH

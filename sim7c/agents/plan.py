@@ -123,7 +123,7 @@ class ActionValue(Constant):
     purpose: U8 = 0
     # Whether a success finds food or recovers cards.
     feeds: bool = False
-    # Whether to draw a card even if none is required, so as to keep it and pay the discard from hand that follows.
+    # Whether to draw a card even if none is required. The action discards from the hand, and a kept card can pay that.
     draws_to_keep: bool = False
     # The number of food cards that the action may make the party give up, although the action does not require them.
     spoils: U8 = 0
@@ -286,8 +286,8 @@ class ClockOutlook(Constant):
     # How much further the optional actions ahead would advance the deadline counter, and what those actions are worth.
     prize_ticks: float = 0.0
     prizes: float = 0.0
-    # If the deadline loses the game, the cost in cards of having no time to spare. If it brings a penalty, the cost of
-    # paying that from now on, which is for one point of the counter if the harm grows.
+    # For a deadline that loses the game, the cost in cards of having no time to spare. For any other deadline, the cost
+    # of suffering its penalty for the rest of the journey. If the penalty grows, this cost is per point of the counter.
     harm: float = 0.0
 
 
@@ -451,8 +451,8 @@ class Plan(Constant):
     stages: Annotated[list[Stage], STAGE_SLOTS]
     # The possible detours, sorted by the step of the planned journey from which each is considered.
     detours: Annotated[list[Detour], SITE_SLOTS]
-    # The cards that holding each card is expected to save later, flattened from [card, row, uses left]. A row serves a
-    # step of the journey. The numbers that are read together lie side by side, so that play seldom waits for memory.
+    # The cards that holding each card is expected to save later, flattened from [card, row, uses left]. Each step of
+    # the journey uses one row. This order keeps values that are read together close in memory, which is faster.
     forecasts: Annotated[list[I16], FORECAST_SLOTS]
     thresholds: Annotated[list[ClockThreshold], THRESHOLD_SLOTS]
     # The time that the rest of the journey needs before each deadline, flattened from [step of the journey, deadline].

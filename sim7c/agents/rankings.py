@@ -29,7 +29,7 @@ _UNWANTED_MOVE_VALUE = -5.0
 def option_value(game: GameState, agent: AgentState, index: int, site: int, meant_to_travel: bool) -> float:
     """Return the value, in cards, of the option `index` of a `may` or `either` effect.
 
-    The value does not include the option removing the card on which it is printed.
+    If the option removes the card on which it is printed, that removal is not counted.
     """
     option = agent.plan.options[index]
     life = min(option.recovered, game.pile.count + option.discards) - option.discards
@@ -65,7 +65,7 @@ def successes_of(face: int) -> float:
 
 @kernel
 def _face_worth(game: GameState, card: int) -> float:
-    """Return a score for an Action card. A Curse card scores slightly above 0, as it is safer outside the pile."""
+    """Return an Action card's successes, plus 0.1 for a Curse card, which is safer outside the discard pile."""
     face = game.tables.cards[card].face
     return successes_of(face) + 0.1 * (face >> CURSES)
 

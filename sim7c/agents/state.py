@@ -46,7 +46,7 @@ class CardCount(Record):
     # The number of Curse cards in the discard pile.
     curses: I32
     best: DrawCost
-    # The most cards that a hand can have with no half-star, a left one, a right one, and both.
+    # For each group of cards (no half-star, left, right, both), the most cards of that group that a draw can contain.
     sizes: Annotated[list[I32], 4]
     # Five flattened tables that count possible hands by [cards, successes].
     hands: Annotated[list[float], 5 * COUNTED_DRAWS * COUNTED_NEEDS]
@@ -62,7 +62,7 @@ class Cache(Record):
     draw_costs: Annotated[list[DrawCost], 1 << DRAW_COST_BITS]
     # The number of sites to which paths are cached.
     rows_used: I32
-    # For each such site, how far the next search for paths to it reaches; 0 once all of its paths are known.
+    # For each destination, the radius of the next search for paths to it; 0 once all paths to it are known.
     radii: Annotated[list[I32], SITE_SLOTS]
     # For each site, 1 plus the index in `distances` where the paths to it start; 0 if they are not cached.
     rows: Annotated[list[I32], SITE_SLOTS]
@@ -209,11 +209,11 @@ class Memory(Record):
     eating: I16
     # The Skill card to discard to make room for the card that was just kept.
     weakest: I16
-    # The card with a craft that was kept last, until the agent has considered crafting it; otherwise 0.
+    # The craftable card that was kept last. It is 0 once the agent has considered crafting that card.
     kept: I16
     # The share of the places for Skill cards in the party's hands that are free. It is set before cards are priced.
     hand_room: float
-    # The share of those places that one card fills.
+    # The share of the party's places for Skill cards that one card fills.
     hand_share: float
     # The destination for which a path was last chosen.
     heading: I16
@@ -240,7 +240,7 @@ class Memory(Record):
     place_gain: float
     # The choice of where to put the card that the agent has chosen to craft, or 0.
     craft_place: I64
-    # `craft_place` holds only while the game's counts of actions and of item changes add up to this number.
+    # `craft_place` is valid only while `game.actions + game.item_changes` equals this number.
     craft_place_due: I64
     # The cost in cards of the time that a failure would lose before a deadline. It is 0 unless an action is under way.
     tick_stake: float

@@ -123,8 +123,8 @@ def _must_act_now(game: GameState, agent: AgentState, site: int) -> bool:
 def _find_stage(game: GameState, agent: AgentState, site: int) -> None:
     """Advance the agent's position in its itinerary to `site`, if that site lies on the way to the current goal.
 
-    A less skilled agent also gets the random factor by which it misjudges values on this terrain. On a detour
-    it keeps the factor with which it set out, so that it does what it came for.
+    For a less skilled agent, this also picks the random factor by which it misjudges values on this terrain. The factor
+    does not change during a detour, so that the reward still seems worthwhile when the party arrives.
     """
     agent.stage_site = site
     stage = agent.stage
@@ -145,10 +145,10 @@ def _find_stage(game: GameState, agent: AgentState, site: int) -> None:
 
 @kernel
 def _skip_stops_behind(game: GameState, agent: AgentState, site: int) -> None:
-    """Skip the planned side trips that are too far from the party's `site` to be still ahead of it.
+    """Skip the planned side trips that the party, now at `site`, has already passed.
 
-    A side trip is ahead if the party is about as near to it as at some earlier step on the way to the current goal.
-    This matters when a game starts from a saved position, partway through the planned journey.
+    A side trip counts as passed if `site` is farther from it than all the planned steps that lead up to it. This
+    matters when a game starts from a saved position, partway through the planned journey.
     """
     stages, first = agent.plan.stages, agent.next_stop
     while agent.next_stop < agent.goal_stage:
@@ -214,9 +214,10 @@ def _is_pointless_detour(game: GameState, agent: AgentState, site: int) -> bool:
 
 @inlined
 def look_past(agent: AgentState, action: int) -> None:
-    """Value cards by the next step of the itinerary, if `action` is what they were being held for at this step.
+    """Switch to the card values of the itinerary's next step if `action` is what the current step is for.
 
-    That is so for the step's prize, its goal and the move that ends it, unless the action will be repeated.
+    Such an action is the step's best optional action, its goal or the move that ends it. The values do not switch for
+    an optional action or a final goal that will be repeated.
     """
     stage, known = agent.plan.stages[agent.stage], agent.plan.actions[action]
     is_prize, is_goal = (action == stage.prize) & (known.repeats <= 1), action == stage.action
@@ -228,9 +229,11 @@ def look_past(agent: AgentState, action: int) -> None:
 def _act_here(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """Return a worthwhile action that does not leave the party's terrain, or PASS.
 
-    Once the party has found nothing to do on a terrain, it looks there again only if it is short of cards or its goal
-    is there. It may still craft a card that it keeps while exploring. Rests and finds come before a meal, which could
-    leave them nothing to recover. Crafts and hunts come after it, since it makes room for them.
+    Once the party has found nothing to do on a terrain, it looks there again only if the deck is low or its goal is
+    there. It may still craft a card that it has kept since then.
+
+    Other optional actions, such as rests, come before a meal, because the meal could leave them no cards to recover.
+    Crafts and hunts come after the meal, because eating frees room in the party's items.
     """
     if agent.leaving == site and site != agent.goal and not is_hungry(game, agent):
         return craft_kept_card(game, agent, site, seats)

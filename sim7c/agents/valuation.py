@@ -15,8 +15,8 @@ from sim7c.kernel.access import is_spent
 from sim7c.kernel.items import HIGHEST_DURABILITY
 from sim7c.kernel.state import GameState, Zone
 
-# The assumed risk of death for each card drawn from the discard pile. It is about twice the share of Curse cards, to
-# allow for the deck being empty afterwards.
+# The assumed risk of death for each card drawn from the discard pile. It is about twice the share of Curse cards,
+# because a party that survives the draw is still left with an empty deck.
 _HAZARD = 0.2
 
 
@@ -101,7 +101,7 @@ def forecast(agent: AgentState, row: int, card: int, column: int) -> float:
 
 @inlined
 def kitchen_value(agent: AgentState, lights: bool, recovered: int) -> float:
-    """Return what the party's food makes a tool worth, if it `lights` fires or adds `recovered` cards to a meal."""
+    """Return a tool's value for cooking, if it `lights` fires or makes each meal recover `recovered` more cards."""
     return agent.inventory.lighter_value * lights + agent.inventory.seasoning_value * recovered
 
 

@@ -96,8 +96,9 @@ class Clocks:
     def _deadline(self, clock: int, limit: int, fatal: bool, grows: bool, group: list[Threshold]) -> ClockThreshold:
         """Return the plan's record of a deadline.
 
-        For a first-time player, it includes the card that shows the deadline, and a guess at how much time one goal
-        takes. A deadline that several cards show is known from the start, since the party will meet one in time.
+        For a first-time player, the record includes the card that reveals the deadline, and a guess at the time that
+        one goal takes. A deadline printed on several cards counts as known from the start, because the party is likely
+        to see one of those cards early enough.
         """
         deadline, tables = ClockThreshold(limit=limit, clock=clock, fatal=fatal, grows=grows), self._tables
         if self._first_time:
@@ -140,9 +141,10 @@ class Clocks:
         return ticks
 
     def _toll_with(self, first: int, conditions: Collection[int] = (), hindrance: float = 0.0) -> Floats:
-        """Return the time and the cards that the effects starting at `first` cost under these further `conditions`.
+        """Return the toll (see the class docstring) of the effects starting at `first`.
 
-        `hindrance` is the cost of a lasting effect that the conditions switch on.
+        A deadline's penalty is counted if these effects test its condition, or if that condition is in `conditions`.
+        `hindrance` is the cost in cards of a lasting effect that `conditions` switch on.
         """
         tested, values = self._tested(first).union(conditions), self._values
         harms = [
@@ -173,7 +175,10 @@ class Clocks:
         return toll
 
     def _after(self, first: int, held: frozenset[CardRecord]) -> frozenset[CardRecord]:
-        """Return the party's cards with triggered or conditional effects, once the effects at `first` have run."""
+        """Return the set `held` as it is after the effects starting at `first` have given or taken away cards.
+
+        Only cards with triggered or conditional effects are tracked.
+        """
         for op, times, _ in self._values.reader.expected_ops(first):
             if times >= 1 and op.verb in (*TAKING, Verb.RETURN, Verb.GIVE_UP):
                 cards = {card for card in list(self._values.reader.chances_of(op.subject))[:1] if card.unusual}
@@ -183,9 +188,10 @@ class Clocks:
     def _along(
         self, steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]
     ) -> Iterator[tuple[list[float], int, list[float], float]]:
-        """Yield for each step of the journey its cost against the deadlines, and how often its task is done.
+        """Yield (toll, repetitions, prize toll, prize value) for each step of the journey.
 
-        These are followed by the same cost, and the net value, of the step's best optional action.
+        The toll (see the class docstring) covers the step's unavoidable actions, and `repetitions` is how often its
+        task is done. The prize is the step's best optional action, and its value is net of its cost.
         """
         tables, values, seen = self._tables, self._values, set[int]()
         held = self._after(tables.setup, frozenset(tables.cards[area.card] for area in tables.areas))
@@ -214,7 +220,7 @@ class Clocks:
     def _outlooks_of(
         self, index: int, deadline: ClockThreshold, tolls: Sequence[tuple[list[float], int, list[float], float]]
     ) -> Iterator[ClockOutlook]:
-        """Yield, for each step from the last to the first, how much time the rest needs before deadline `index`.
+        """Yield for each step, last to first, the time that the rest of the journey needs against deadline `index`.
 
         Time counts only up to the last step in which that deadline can do harm.
         """

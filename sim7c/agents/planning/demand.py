@@ -35,7 +35,7 @@ _UNKNOWN_RATE, _UNKNOWN_MOVE = 0.05, 2
 class Occasion(NamedTuple):
     """A kind of action that the party may face, with just the details that decide how much a card saves on it.
 
-    If `type_bit` (the action's type) is 0, it is not an action but a need for a fire or a chance to spend experience.
+    `type_bit` is the action's type. An occasion with `type_bit` 0 is a need for a fire or a chance to spend experience.
     """
 
     type_bit: int = 0
@@ -68,7 +68,10 @@ def _total(parts: Iterable[tuple[dict[K, float], float]]) -> dict[K, float]:
 
 
 def _stays(steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> list[_Stay]:
-    """Return all that decides the party's actions at each step, in a form that is equal for different journeys."""
+    """Return for each step just the details that decide the party's actions there.
+
+    The task index and the cost are cleared, so that the same step in two different journeys compares equal.
+    """
     return [
         (
             ItineraryStep(step.site, 0, 0.0, step.to, step.edge, step.explores),
@@ -165,7 +168,10 @@ class Demand:
         return {kind._replace(teaches=worth) if kind.teaches else kind: rate for kind, rate in rates.items()}
 
     def _rates_at(self, stay: _Stay, prizes: tuple[tuple[int, float, float], ...]) -> Rates:
-        """Return the expected counts at one step, given the arguments of `_prizes_at` for each site within reach."""
+        """Return the expected count of each kind of action at one step of the journey.
+
+        `prizes` has the arguments of `_prizes_at` for each site within reach.
+        """
         parts = [(self._by_kind(self._of_step(*stay)), 1.0), (self._crafts, stay[0].to != 0)]
         return _total([*parts, *((self._prizes(*prize), 1) for prize in prizes)])
 

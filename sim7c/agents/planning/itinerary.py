@@ -132,8 +132,8 @@ class Itinerary:
         self.complete = True
         left = [list(sites) for sites in waypoints]
         for index, task in enumerate(tasks):
-            # Split a goal's list of sites to pass among its tasks. A preparatory task takes those up to its own site.
-            # The goal's last task takes the rest.
+            # Divide a goal's waypoints among its tasks. A preparatory task gets the waypoints up to its own site.
+            # The goal's last task gets the rest.
             sites, prepares = left[task.goal], any(later.goal == task.goal for later in tasks[index + 1 : index + 2])
             count = (sites.index(task.site) + 1 if task.site in sites else 0) if prepares else len(sites)
             self._walk_leg(index, sites[:count])
@@ -169,9 +169,9 @@ class Itinerary:
         self.complete &= {step.to for step in walk.steps[first:] if step.explores} <= set(sites)
 
     def _sites_on_one_path(self, sites: list[int]) -> int:
-        """Return the length of the longest start of `sites` that the party visits just by heading for its last site.
+        """Return the largest N such that heading straight for the Nth of `sites` also passes the ones before it.
 
-        The shortest path to that site must explore exactly the listed sites, in order.
+        The shortest path to the Nth site must explore exactly the listed sites, in order. N is at least 1.
         """
 
         @cache

@@ -81,7 +81,7 @@ class EffectReader:
         return 0
 
     def _chances_of(self, index: int) -> dict[CardRecord, float]:
-        """Return the cards that taking the card number `index` can bring at first, each with its chance."""
+        """Return the chance of each card that the card number `index` can bring, before any has been taken."""
         stack = self.tables.stacks[self.tables.numbers[index].green or self.tables.numbers[index].gold]
         copies = Counter(self.tables.cards[stack.first : stack.first + stack.size])
         return {card: count / stack.size for card, count in copies.items()}

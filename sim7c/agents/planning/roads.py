@@ -65,7 +65,7 @@ class Roads:
         )
 
     def paths_to(self, target: int, site: int) -> Paths:
-        """Return the shortest paths to `target`, from `site` and at least from all the sites that are nearer."""
+        """Return the shortest paths to `target` from `site`, and from at least every site nearer to `target`."""
         for search in self._paths_to:
             if site in (paths := search(target)):
                 break

@@ -99,7 +99,7 @@ class RoutePlanner:
     def next_actions(self, progress: RouteProgress, goal: int, *, lifts: bool = False) -> list[tuple[int, int]]:
         """Return the actions that could be taken next toward `goal`, each with how often to take it.
 
-        If `lifts` is true, the goal lifts the curse, and it is marked in the result by a count of 0.
+        `lifts` says that `goal` is the action that lifts the curse. If such a goal is in the result, its count is 0.
         """
         found, tried = [], set[int]()
         waiting = [(goal, 0 if lifts else 1, 0)]
@@ -118,8 +118,8 @@ class RoutePlanner:
         """Return the actions that provide what `action` still lacks, each with how often it must succeed."""
         found = []
         for asset, amount in self.supply.requirements(action, progress.have).items():
-            # If the action's own effects test for this card or counter, what the action itself gives counts toward the
-            # amount. That is not so if it is a prerequisite for taking the action.
+            # What the action itself gives counts toward the amount if its effects test for this card or counter.
+            # It does not count if the card or counter is required before the action can be taken.
             own = 0 if asset in self.supply.required(action) else self.supply.amount(action, asset)
             missing = amount - progress.have[asset] - own
             if missing > 0 and (lifts or not own):

@@ -97,7 +97,7 @@ class DrawSavings:
         return [(row, effect) for row, own in rows for effect in own if types_of(effect) & type_bit]
 
     def _effects_for(self, type_bit: int) -> list[tuple[int, CombinedEffect | None, CombinedEffect | None]]:
-        """Return each card that changes draws of a type: its index, its free effects, and its effects on discard."""
+        """Return (card index, free effects, paid effects) for each card that changes the draw of an action type."""
         groups = defaultdict[int, tuple[list[ModifierRecord], list[ModifierRecord]]](lambda: ([], []))
         for row, effect in self.lasting(type_bit):
             if not (effect.ongoing or effect.paid_with or self.cards[row].kind == Kind.PERMANENT):
@@ -198,7 +198,10 @@ class Savings:
 def _unlocked(
     reader: EffectReader, cards: list[CardRecord], modifiers: list[list[ModifierRecord]]
 ) -> Iterator[tuple[int, ModifierRecord]]:
-    """Yield each effect that works only when two cards are held together, with the index of a card it needs."""
+    """Yield (card index, effect) for each effect that works only when two cards are held together.
+
+    The index is that of a card which gets the credit for the effect, because the effect would not work without it.
+    """
     effects = [(row, modifier) for row, own in enumerate(modifiers) for modifier in own if cards[row].kind in HELD]
     supplied = [0] * len(cards)
     for row, effect in effects:

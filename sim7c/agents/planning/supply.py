@@ -78,7 +78,10 @@ class Supply:
         self.pays_from_hand = any(tables.ops[first].verb == Verb.DISCARD_FROM_HAND for first in tables.options)
 
     def copy_for(self, tables: Tables, goals: list[int]) -> "Supply":
-        """Return a copy that prefers `goals` as providers, for `tables` that differ only in costs, needs and goals."""
+        """Return a copy of this index for other `tables`, which lists `goals` first among the providers.
+
+        The new tables may differ from the current ones only in costs, needs and goals.
+        """
         other = copy.copy(self)
         other.tables, other.suppliers, other._goals = tables, [0], goals
         other.prefer(goals)
@@ -196,7 +199,7 @@ class Supply:
         return (Test(condition.test), condition.subject) if condition.low > 0 and not condition.negated else None
 
     def _asked_by(self, conditions: Iterable[int]) -> dict[Asset, int]:
-        """Return all that some conditions want more of, each with the simple condition that wants the most of it."""
+        """Map each card, counter or resource that `conditions` ask for to the simple condition that asks for most."""
         parts = [part for index in conditions for part in self.reader.parts(index)]
         parts.sort(key=lambda part: self.tables.conditions[part].low)
         return {asset: part for part in parts if (asset := self._asked(part))}
@@ -244,7 +247,7 @@ class Supply:
         return needs
 
     def span(self, actions: list[int]) -> IndexRange:
-        """Append `actions` to the plan's list of suppliers and return their range, which ends where it is full."""
+        """Append to the plan's list of suppliers as many of `actions` as fit, and return their range of indices."""
         first = len(self.suppliers)
         self.suppliers += actions[: SUPPLIER_SLOTS - first]
         return IndexRange(first=first, end=len(self.suppliers))
@@ -265,7 +268,7 @@ class Supply:
     def goals(self, route: list[int]) -> list[RouteGoal]:
         """Return a record for each action of `route`, which says how often to repeat it.
 
-        An action that raises a counter is repeated up to the value that it, or a later goal, tests for.
+        An action that raises a counter is repeated until the counter has the value that this or a later goal needs.
         """
         raised = [{subject for test, subject in self.assets_of(action) if test == Test.COUNTER} for action in route]
         thresholds = [self._thresholds(action) for action in route]

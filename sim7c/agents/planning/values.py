@@ -76,8 +76,8 @@ class Value(NamedTuple):
     def plus(self, other: "Value", times: float = 1.0) -> "Value":
         """Return this value plus `times` times `other`.
 
-        A value names only one found card. If the two name different cards, the less significant one is folded into
-        `worth`.
+        A `Value` can record only one found card. If the two values record different cards, the card whose value is
+        nearer to 0 is left out, and its value is added to `worth`.
         """
         if not any(other):
             return self
@@ -228,7 +228,7 @@ class Values:
         return max(_ASKED_FOR * asked, _ANY_CARD * pays, self.agent.payer * self.supply.chance_to_pay(card))
 
     def certain_harm(self, first: int) -> Value:
-        """Return the value of those harmful effects, of the list that starts at `first`, that run every time."""
+        """Return the value of the harmful effects that run every time in the list of effects starting at `first`."""
         certain = ((self.op(op), times) for op, times, _ in self.reader.expected_ops(first) if times >= 1)
         return reduce(lambda total, part: total.plus(*part), (part for part in certain if part[0].total < 0), Value())
 
