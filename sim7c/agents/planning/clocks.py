@@ -141,10 +141,13 @@ class Clocks:
         return ticks
 
     def _toll_with(self, first: int, conditions: Collection[int] = (), hindrance: float = 0.0) -> Floats:
-        """Return the toll (see the class docstring) of the effects starting at `first`.
+        """Return the ticks that some effects add to each clock, followed by their cost in cards after each deadline.
 
-        A deadline's penalty is counted if these effects test its condition, or if that condition is in `conditions`.
-        `hindrance` is the cost in cards of a lasting effect that `conditions` switch on.
+        Args:
+            first: The index of the effects' first instruction.
+            conditions: Further conditions on which the effects depend, besides those that they test themselves. A
+                deadline costs cards only if one of all these conditions marks that deadline.
+            hindrance: The cost in cards of a penalty that applies while `conditions` hold.
         """
         tested, values = self._tested(first).union(conditions), self._values
         harms = [

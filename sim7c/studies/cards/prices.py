@@ -253,7 +253,8 @@ def _with_fair_cost(
         change = per_copy(cards_gained(scale, *valuation.as_played(variant, subject.base)), subject)
         return worth.value + (change.value if change.known else 0.0)
 
-    # A card that is seldom paid for at its own cost would be paid for more often if it were cheaper.
+    # Estimate what one card less of cost gains. A weak card is seldom played now, but would be played more often if it
+    # were cheaper, so assume that it gains at least as much as a usual card.
     slope = max(valuation.times_paid(subject) / subject.copies, usual_slope if worth.value < typical else 0)
     tries = _MOST_TRIES if side else int(_is_atypical(row, typical))
     highest = min(max(_HIGHEST_COST, own + 3), limits.COST)

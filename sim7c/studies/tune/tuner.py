@@ -27,15 +27,15 @@ class Tuner:
     """Searches for edits that meet a designer's balance targets (goals). Call `run`, and then read the attributes.
 
     Attributes:
-        figures: The measured quantities that have targets. One is added for each card that is found to break a goal.
+        figures: The measured quantities that have targets. The search adds one for each useless or overpowered card.
         choices: The best edits found, and a second choice in case fresh games do not confirm them.
         exhaustive: Whether every smaller set of edits was played.
         stopped: Whether `must_stop`, which is asked between games, ended the search.
         out_of_reach: The targets that the search could not meet even when it ignored the others. Each is given with its
             player count, mode and agent.
         races: The records of the searches that aimed at all of the goals together.
-        ways_of: Each set of edits for which the party's way through the map has been chosen; see `Edition`. It may be
-            extended before `run` is called again.
+        ways_of: The sets of edits for each of which the party's best way through the map is known. The search lets the
+            party choose among those ways. Add a set here and call `run` again to offer the party a further way.
     """
 
     def __init__(
