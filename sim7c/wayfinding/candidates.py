@@ -6,7 +6,7 @@ so far.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 from random import Random
 
@@ -27,6 +27,7 @@ _PATHS, _PATHS_ON_A_LARGE_MAP, _SMALL_MAP = 40, 80, 60
 _ERRAND_PLACES = 3
 # The most variations of one way through the map that replace part of its path, and the most that change its goals.
 _REDRAWN_LEGS, _OTHER_GOALS = 6, 12
+_SEEDS_FOR_OTHER_GOALS = 3  # on a small map, changed goals are tried with the paths of this many random seeds
 # To vary a party's path, one stretch of it is generated anew at random. That often gives the same stretch again, so
 # this many attempts are made for each variation that is wanted.
 _TRIES_PER_CHANGE = 3
@@ -69,7 +70,7 @@ def path_candidates(finder: WayFinder, ranking: Iterable[Proposal]) -> list[Prop
 
 
 def local_changes(
-    finder: WayFinder, leaders: Sequence[Proposal], played: Collection[Way], losses: Sequence[int]
+    finder: WayFinder, leaders: Sequence[Proposal], ranking: Mapping[Way, Proposal], losses: Sequence[int]
 ) -> list[Proposal]:
     """Return new ways through the map that differ from a best one in part of the path, an errand or the goals' order.
 
@@ -80,10 +81,10 @@ def local_changes(
     Args:
         finder: Makes the ways.
         leaders: The best ways so far, the best first.
-        played: The ways that are not new.
+        ranking: All the ways that have been played, the best first, each with the proposal that gave it.
         losses: For each number of goals done, how many of the leaders' games were lost at that point.
     """
-    known, best = set(played), leaders[0]
+    known, best = set(ranking), leaders[0]
 
     def new_ways(proposals: Iterable[Proposal], most: int) -> Iterator[Proposal]:
         unplayed = (proposal for proposal in proposals if finder.way(proposal) not in known)
@@ -95,21 +96,27 @@ def local_changes(
         legs = _legs_to_redraw(finder.planner(leader.goals).tasks(leader.goals), losses)
         return (leader._replace(redrawn=(*leader.redrawn, (site, _PATHS + turn))) for site, turn in legs)
 
+    def with_other_goals(proposal: Proposal) -> Iterator[Proposal]:
+        return new_ways((proposal._replace(goals=goals) for goals in other_goals), _OTHER_GOALS)
+
+    def new_paths() -> Iterator[Proposal]:
+        return new_ways((Proposal(best.goals, seed) for seed in range(_paths(finder))), _paths(finder))
+
     errands = zip_longest(*(_errand_changes(finder, best.goals, action) for action in finder.errands))
     orders = (
         _with_order(best.goals, curse, order)
         for curse in finder.free_curses
         for order in reorderings(finder.planner(best.goals), best.goals[curse])
     )
+    other_goals = list(filter(None, chain(*errands, orders)))
+    if not has_small_map(finder):
+        return [*with_other_goals(best), *new_paths()]
+    # A list of goals that does badly on one path may do well on another, so try each on the best few kinds of path.
+    seeds = list(dict.fromkeys(proposal.seed for proposal in ranking.values()))[1:_SEEDS_FOR_OTHER_GOALS]
     return [
-        *(
-            proposal
-            for leader in leaders
-            if has_small_map(finder)
-            for proposal in new_ways(redrawn(leader), _REDRAWN_LEGS)
-        ),
-        *new_ways((best._replace(goals=goals) for goals in chain(*errands, orders) if goals), _OTHER_GOALS),
-        *new_ways((Proposal(best.goals, seed) for seed in range(_paths(finder))), _paths(finder)),
+        *(proposal for leader in leaders for proposal in new_ways(redrawn(leader), _REDRAWN_LEGS)),
+        *chain(*map(with_other_goals, [best, *(Proposal(best.goals, seed) for seed in seeds)])),
+        *new_paths(),
     ]
 
 
