@@ -27,14 +27,14 @@ _SHORTEST_CLOCK = 8
 _CLOCK_STEP = 0.06  # moving a deadline by about this share of the time allowed changes the log-odds of a win by 1
 
 
-def at_break_even(runner: Runner, variant: AnyVariant, strain: int = 0) -> AnyVariant:
+def at_break_even(runner: Runner, variant: AnyVariant, strain: int = 0, games: int = _PROBE_GAMES) -> AnyVariant:
     """Return a copy of a version of the game, with its handicap (strain) set so that about half of its games are won.
 
-    The search starts from the handicap `strain`.
+    The search starts from the handicap `strain`, and plays this many `games` at each handicap that it tries.
     """
     variant, odds = variant.strained(strain - variant.strain), dict[int, float]()
     while len(odds) < _MOST_PROBES and variant.strain not in odds:
-        (tally,) = runner.play([variant], _PROBE_GAMES)
+        (tally,) = runner.play([variant], games)
         odds[variant.strain] = _log_odds_of_a_win(variant, tally)
         if abs(odds[variant.strain]) < _NEAR_EVEN:
             return toward_break_even(variant, tally)

@@ -24,7 +24,7 @@ from sim7c.content.language.weights import Agent
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
 from sim7c.runner.base_variants import AnyVariant, BaseVariant, load_engine
-from sim7c.runner.break_even import at_break_even, at_its_limit, toward_break_even
+from sim7c.runner.break_even import at_break_even, at_its_limit
 from sim7c.runner.cells import CellSpec
 from sim7c.runner.playing import Runner
 from sim7c.runner.pool import Pool
@@ -39,7 +39,8 @@ from sim7c.wayfinding.rerouting import rerouted
 _SEED = 0x3A75 << 44
 _REFERENCE_AGENT = "steady"
 _MOST_WAYS, _MOST_RIVALS = 12, 3
-_BALANCING_GAMES = 256
+_WAYS_FOR_A_PARTY = 8  # another player count, mode or agent tries this many of the best ways through the curse
+_BALANCING_GAMES = 256  # the games at each handicap, in finding the one at which that party compares them
 # Two ways through the map with the same goals count as different if more than this share of their terrains differ.
 _DISTINCT_TERRAINS = 0.12
 
@@ -193,7 +194,8 @@ def _search(reference: BaseVariant) -> WayChoice:
 
 def _hold(variant: BaseVariant, choice: WayChoice) -> WayChoice:
     with private_runner() as runner:
-        return _held(runner, variant, choice, choice.rivals)
+        # This choice is made only once for each party, so it can afford more alternatives than an edit in a study.
+        return _held(runner, variant, choice, list(dict.fromkeys([*choice.ways[:_WAYS_FOR_A_PARTY], *choice.rivals])))
 
 
 def _held(runner: Runner, variant: BaseVariant, choice: WayChoice, rivals: Sequence[Way]) -> WayChoice:
@@ -203,7 +205,7 @@ def _held(runner: Runner, variant: BaseVariant, choice: WayChoice, rivals: Seque
     """
     held = at_its_limit(runner, replace(variant, way=choice.way, strained_counter=choice.counter), choice.strain)
     # Which way is best can change with the handicap, so find the handicap for a 50% win rate more precisely first.
-    held = toward_break_even(held, *runner.play([held], _BALANCING_GAMES), step=1.0)
+    held = at_break_even(runner, held, held.strain, _BALANCING_GAMES)
     better = better_rival(runner, held, [replace(held, way=way) for way in rivals if way != choice.way])
     best = better.way if better and better.way else choice.way
     return WayChoice(

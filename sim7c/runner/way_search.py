@@ -38,8 +38,9 @@ _CHECKED_RIVALS = 5
 # Ways through the map are compared under a handicap at which the best wins about 50%. The handicap is adjusted once
 # that win rate is clearly further than this from 50%.
 _MOST_IMBALANCE = 0.1
-# The numbers of games after which an alternative way through the curse is tested against the current one.
-_RIVAL_LOOKS = (160, 480, 1440)
+# An alternative way through the curse is tested against the current one after each of these numbers of games. It plays
+# on only if it leads by more than the share of games that is paired with that number.
+_RIVAL_LOOKS = (160, 0.02), (480, 0.02), (1440, 0.025), (3600, 1.0)
 _RIVAL_Z = 2.6  # an alternative way through the curse must win more by this many standard errors to be adopted
 
 
@@ -165,11 +166,11 @@ def better_rival(runner: Runner, held: BaseVariant, rivals: Sequence[BaseVariant
 
     All of them play the same games. The result is None if no alternative is significantly better.
     """
-    for games in _RIVAL_LOOKS:
+    for games, least_lead in _RIVAL_LOOKS:
         runner.play([held, *rivals] if rivals else [], games)
         gains = {rival: runner.difference(rival, held, _RIVAL_Z) for rival in rivals}
         best = max(gains, key=lambda rival: gains[rival].value, default=None)
         if best and gains[best].low > 0:
             return best
-        rivals = [rival for rival, gain in gains.items() if gain.value > 0.02]
+        rivals = [rival for rival, gain in gains.items() if gain.value > least_lead]
     return None
