@@ -81,8 +81,10 @@ class Forecaster:
             by_holding, batches = self._at_step(tuple(demand[step].items()))
             free, columns = free + by_holding, table[step]
             for shares, by_a_use in batches:
-                gains = by_a_use - (more - fewer)
-                more += np.einsum("i,ijk->jk", shares, np.maximum(gains, 0.0, out=gains))
+                if shares[0] == 1:  # The action is certain, which makes the same sum much quicker.
+                    np.maximum(more, fewer + by_a_use[0], out=more)
+                else:
+                    more += np.einsum("i,ijk->jk", shares, np.maximum(by_a_use - (more - fewer), 0.0))
             when_new = np.add(more, free, out=columns[1 : 1 + MOST_USES])[self._when_new]
             columns[CRAFTED_LATER] = crafted
             crafted = np.maximum(crafted, when_new + agent.craft_bonus - self._savings.craft_costs(resources[step]))
