@@ -1,5 +1,6 @@
 """Changing a process-wide setting temporarily, in a way that is safe when several threads do it at once."""
 
+import gc
 import threading
 import warnings
 from collections.abc import Callable, Iterator
@@ -7,6 +8,10 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+
+# Run the garbage collector once for every 100,000 new objects. The other two thresholds are lower than the usual 10,
+# because up to a gigabyte of old garbage would otherwise pile up between full collections.
+COLLECTION_THRESHOLDS = 100_000, 2, 1
 
 
 class SharedContext(Generic[T]):
@@ -44,3 +49,20 @@ def ignoring_warnings(message: str = "") -> Iterator[None]:
     with _restoring_filters:
         warnings.filterwarnings("ignore", message)
         yield
+
+
+@contextmanager
+def _with_higher_thresholds() -> Iterator[None]:
+    usual = gc.get_threshold()
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+collecting_seldom = SharedContext(_with_higher_thresholds)
+"""A context manager within which Python's garbage collector runs less often.
+
+At its usual pace, the collector takes up to a third of the time that is needed to prepare a scenario for play.
+"""

@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from sim7c.cli import COLLECTION_THRESHOLDS
+from sim7c.global_state import COLLECTION_THRESHOLDS
 from sim7c.runner.cache import forget_games
 
 

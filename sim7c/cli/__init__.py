@@ -6,19 +6,14 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from sim7c.cli.output import note, printing_notes
 from sim7c.errors import InputError
+from sim7c.global_state import collecting_seldom
 
 OUTPUT_CLOSED = CHECK_FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
-
-# Run the garbage collector once for every 100,000 new objects. The other two thresholds are lower than the usual 10,
-# because up to a gigabyte of old garbage would otherwise pile up between full collections.
-COLLECTION_THRESHOLDS = 100_000, 2, 1
 
 
 def main() -> None:
@@ -32,7 +27,7 @@ def main() -> None:
         from sim7c.cli.app import app
 
         try:
-            with printing_notes(), _collecting_seldom():
+            with printing_notes(), collecting_seldom:
                 # Turn off wildcard expansion on Windows, where typer would replace `*` (a star on a card) with file
                 # names.
                 app(prog_name="sim7c", windows_expand_args=False)
@@ -59,20 +54,6 @@ def _prepare_streams() -> None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
         if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """Run Python's garbage collector less often within the block.
-
-    At its usual pace, the collector takes a third of the time that is needed to prepare a scenario for play.
-    """
-    usual = gc.get_threshold()
-    gc.set_threshold(*COLLECTION_THRESHOLDS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _exit_if_output_failed(error: OSError) -> None:

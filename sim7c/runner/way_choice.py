@@ -23,6 +23,7 @@ from sim7c.cancellation import cancellable
 from sim7c.content.language.weights import Agent
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
+from sim7c.global_state import collecting_seldom
 from sim7c.runner.base_variants import AnyVariant, BaseVariant, load_engine
 from sim7c.runner.break_even import at_break_even, at_its_limit
 from sim7c.runner.cells import CellSpec
@@ -179,7 +180,7 @@ def _search(reference: BaseVariant) -> WayChoice:
     finders = {
         name: cancellable(partial(finder_for, reference, Way.prescribed(scenario, name))) for name in ("", *names)
     }
-    with private_runner() as runner:
+    with collecting_seldom, private_runner() as runner:
         races = {name: WayRace(runner, reference, finder) for name, finder in finders.items()}
         ranking, even = races[""].run(), races[""].variant
         limit: dict[str, Any] = {"strain": even.strain, "counter": even.strained_counter}
