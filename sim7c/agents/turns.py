@@ -220,7 +220,8 @@ def look_past(agent: AgentState, action: int) -> None:
     an optional action or a final goal that will be repeated.
     """
     stage, known = agent.plan.stages[agent.stage], agent.plan.actions[action]
-    is_prize, is_goal = (action == stage.prize) & (known.repeats <= 1), action == stage.action
+    is_goal = action == stage.action
+    is_prize = (action == stage.prize) & (known.repeats <= 1) & (not is_goal)
     if (is_prize | is_goal & (agent.successes_left <= 1) | known.travels & (agent.errand == 0)) & (action != 0):
         agent.row = stage.later_forecasts
 
