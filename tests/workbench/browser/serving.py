@@ -125,9 +125,10 @@ class Tab:
         expect(self.part(part).locator('[data-state="done"]')).to_be_attached()
 
     def unfold(self, part):
-        folds = self.part(part).locator("xpath=descendant-or-self::details")
-        folds.first.wait_for(state="attached")
-        folds.evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+        self.part(part).locator("xpath=descendant-or-self::details").first.wait_for(state="attached")
+        # Find the folds and open them in one step, because the page may replace them at any moment.
+        opening = "part => [part, ...part.querySelectorAll('details')].forEach(fold => fold.open = true)"
+        self.part(part).evaluate(opening)
         return self.part(part)
 
     def tick(self, part, name):
