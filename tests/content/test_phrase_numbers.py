@@ -69,7 +69,7 @@ def test_an_overlay_s_amount_and_an_assumed_amount_are_not_the_change_to_the_cou
     assert phrases(sim7c.load(stored))[3] == "recover 4; count tide 2"
     scenario = sim7c.load(flood)
     (assumption,) = (assumption for assumption in scenario.assumptions if assumption.path.startswith(REST))
-    assert phrases(scenario.changed([edit(assumption, 4)]))[3] == "recover 4; count tide 2"
+    assert phrases(scenario.changed([edit(assumption, assumption.plausible.index(4))]))[3] == "recover 4; count tide 2"
 
 
 def test_a_tuned_deadline_is_written_into_a_copy(flood, tmp_path):

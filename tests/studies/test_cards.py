@@ -163,7 +163,7 @@ effects = ["climb: +1 recovered"]
 def test_the_bells_clapper_and_its_state_are_valued_as_burdens():
     bell = load(CASES / "bell" / "bell.toml")
     even = f"rules.strain={break_even(played_cell(bell))}"
-    rows = cards(bell, only="clapper,soaked", overrides=even).to_dict()["cards"]
+    rows = cards(bell, only="clapper,soaked", overrides=even, games=10_000).to_dict()["cards"]
     assert {row["card"]: row["flag"] for row in rows} == {"clapper": "burden", "soaked": "burden"}
 
 

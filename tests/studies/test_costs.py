@@ -32,7 +32,7 @@ def test_the_regression_recovers_the_slopes_of_each_group():
 
 
 def test_the_estimates_match_played_edits_on_a_map():
-    pairs = estimated_and_played(sim7c.load(CASES / "bell" / "bell.toml"), 2500, costs=10, needs=0)
+    pairs = estimated_and_played(sim7c.load(CASES / "bell" / "bell.toml"), 8000, costs=10, needs=0)
     correlation, error = agreement(pairs["costs"])
     assert correlation > 0.8 and error < 0.02
 
