@@ -28,8 +28,7 @@ _GOAL_ROUNDS = (64, 14), (192, 7), (384, 4)
 _PATH_ROUNDS = (56, 30), (144, 14), (320, 7), (512, 4)
 _CHANGE_ROUNDS = (64, 12), (192, 6), (512, 4)
 _FINAL_ROUNDS = (896, 2), (1408, 1)
-# The final rounds play several times as many games if that many games together have no more than this many actions.
-# The second number limits that factor.
+# If games are much shorter than this many actions, the final rounds play up to this many times as many of them.
 _USUAL_ACTIONS, _MOST_FINAL_FACTOR = 400, 3
 _IMPROVEMENTS = 2  # how many times the search plays its best ways through the map against changed copies of them
 _LEADERS = 4  # the search tries small changes to this many of its best ways through the curse
