@@ -127,8 +127,8 @@ class Tab:
     def unfold(self, part):
         self.part(part).locator("xpath=descendant-or-self::details").first.wait_for(state="attached")
         # Find the folds and open them in one step, because the page may replace them at any moment.
-        opening = "part => [part, ...part.querySelectorAll('details')].forEach(fold => fold.open = true)"
-        self.part(part).evaluate(opening)
+        folds = "parts.flatMap(part => [part, ...part.querySelectorAll('details')])"
+        self.part(part).evaluate_all(f"parts => {folds}.forEach(fold => fold.open = true)")
         return self.part(part)
 
     def tick(self, part, name):
