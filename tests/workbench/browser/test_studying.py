@@ -22,6 +22,14 @@ def with_few_games(tab, without_players="234"):
     return tab
 
 
+def study_party(tab, players):
+    """Choose a party in the table of win rates, and wait until its figures are complete."""
+    tab.pick("rates", f"{players} normal")
+    # Until the page shows the new party, its status is still that of the previous one.
+    expect(tab.command("Margin and causes")).to_contain_text(f"--players {players} --mode normal --agent steady ")
+    tab.settle()
+
+
 def assert_commands_give_the_downloads(tab, *titles):
     for title in titles:
         downloaded = json.loads(tab.download("JSON", title).read_text(encoding="utf-8"))
@@ -31,7 +39,6 @@ def assert_commands_give_the_downloads(tab, *titles):
 
 
 def assert_estimates_stream_in_and_narrow(tab):
-    tab.settle()
     tab.page.evaluate("""() => {
         const verdict = document.querySelector('[data-part="verdict"]');
         window.seen = [];
@@ -60,9 +67,7 @@ def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_
             expect(button).to_have_text(f"{cell['win_rate']:.1%}")
         tab.press("Average", "Skill")
         tab.press("Know the map", "Knowledge")
-        tab.pick("rates", "2 normal")
-        expect(tab.command("Margin and causes")).to_contain_text("--players 2 --mode normal --agent steady ")
-        tab.settle()
+        study_party(tab, 2)
 
         played = sim7c.run("cove.toml", players=2, out="games.parquet", **FEW)
         margin = sim7c.explain("cove.toml", players=2, **FEW).to_dict()["cells"][0]["margin"]
@@ -105,9 +110,7 @@ def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_
         tab.press("Normal", "Mode")
 
         tab.go("Difficulty")
-        tab.pick("rates", "1 normal")
-        expect(tab.command("Margin and causes")).to_contain_text("--players 1 ")
-        tab.settle()
+        study_party(tab, 1)
         solo, pair = tab.series("survival", "1 player"), tab.series("survival", "2 players")
         apart = max(list(pair)[:-1], key=lambda at: abs(pair[at] - solo[at]))
         chart = tab.part("survival").locator(".nicegui-echart")
@@ -147,7 +150,7 @@ def test_difficulty_has_the_figures_of_the_api_and_leads_to_replays(serve, open_
         expect(tab.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
 
         tab.go("Difficulty")
-        tab.pick("rates", "1 normal")
+        study_party(tab, 1)
         assert_estimates_stream_in_and_narrow(tab)
 
 
