@@ -115,7 +115,7 @@ add_study(
     "explain",
     """Say why parties lose, and how far they get.
 
-    Finds the costliest actions and effects. Plays 3,500 games, and up to as many without each leading cause, unless
+    Finds the costliest actions and effects. Plays 4,800 games, and up to as many without each leading cause, unless
     --games or --precision says otherwise.
     """,
 )
@@ -124,7 +124,7 @@ add_study(
     "costs",
     """Estimate what each action's cost and need do to the win rate.
 
-    Reads 400 unchanged games, unless --games says otherwise, and plays no edit.
+    Reads 400 unchanged games, and plays no edit. --games can raise that number to 1,000.
     """,
     precision=None,
 )

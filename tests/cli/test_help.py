@@ -33,3 +33,10 @@ def test_a_studys_options_and_defaults_are_those_of_its_function(name):
         if option.default is not None and not option.required:
             default = option.default[0] if option.multiple else option.default
             assert str(default) == str(parameters[option.name].default)
+
+
+@pytest.mark.parametrize("name", ["advise", "compare", "costs", "explain", "report", "run", "solve", "sweep", "ways"])
+def test_the_help_gives_the_real_default_number_of_games(name):
+    games = inspect.getmodule(getattr(api, "write_report" if name == "report" else name)).DEFAULT_GAMES
+    games = games["win-rate"] if isinstance(games, dict) else games
+    assert re.search(rf"\s{games:,}(\s+(unchanged\s+)?games|\])", sim7c(name, "--help").out)
