@@ -1,6 +1,7 @@
 """The page of `sim7c report`, and its figures and tables."""
 
 import base64
+import re
 import shlex
 from html.parser import HTMLParser
 from xml.etree import ElementTree
@@ -190,10 +191,12 @@ def test_two_curses_with_the_same_title_are_both_ranked(tmp_path, without_figure
 
 
 def test_no_difference_is_claimed_without_evidence(tmp_path, without_figures):
-    twin = ledge_with(tmp_path, "[modes.same]")
-    write_report(twin, players=1, mode="normal,same,prodigy", games=300, out=tmp_path / "r.html")
+    twin = ledge_with(tmp_path, "[modes.same]\n[modes.alike]")
+    write_report(twin, players=1, mode="normal,same,prodigy,alike", games=300, out=tmp_path / "r.html")
     text = Page(tmp_path / "r.html").text
-    assert "same makes no difference that these games can detect and prodigy adds" in text
+    assert re.search(
+        r"prodigy adds \d+ points, while same and alike make no difference that these games can detect", text
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ A difference is stated only where the 95% intervals do not overlap.
 """
 
 from collections.abc import Iterator, Mapping
-from itertools import starmap
 
 from sim7c.report import Finding, interval_text
 from sim7c.runner import LOST, OUTCOMES, WON, CellResult, Tally
@@ -95,15 +94,21 @@ def _about_modes(parties: Mapping[str, Cells]) -> Iterator[Finding]:
     labels = {cell.key.mode: mode_label(cell) for cell in cells}
 
     def clause(mode: str, change: float) -> str:
-        if not change:
-            return f"{labels[mode]} makes no difference that these games can detect"
         size = f"{abs(change):.1f}" if abs(change) < 3 else f"{abs(change):.0f}"
         return f"{labels[mode]} {'adds' if change > 0 else 'costs'} {size} points"
+
+    def clauses(by_mode: Mapping[str, float]) -> str:
+        """Describe the change of each mode. All the modes with no detectable change share one clause."""
+        changed = [clause(mode, change) for mode, change in by_mode.items() if change]
+        if not (same := [labels[mode] for mode, change in by_mode.items() if not change]):
+            return joined(changed)
+        unchanged = f"{joined(same)} {'makes' if len(same) == 1 else 'make'} no difference that these games can detect"
+        return f"{joined(changed)}, while {unchanged}" if changed else unchanged
 
     most = max(first, key=lambda mode: abs(first[mode]))
     verb = ("helps" if first[most] > 0 else "hurts") + (" most" if len(first) > 1 else "")
     whom = " on a first attempt" if len(parties) > 1 else ""
-    worths = "; ".join(words + joined(list(starmap(clause, by_mode.items()))) for words, by_mode in changes.items())
+    worths = "; ".join(words + clauses(by_mode) for words, by_mode in changes.items())
     yield Finding(
         f"{most.capitalize()} mode {verb}{whom}." if first[most] else f"No mode stands out{whom}.",
         f"Compared with {in_main_mode(cells)[0].key.mode} mode{':' if whom else ','} {worths}.",
