@@ -5,7 +5,7 @@ BIN = $(VENV)/bin
 # Some pinned versions have no wheels for the newest Python or for Intel Macs. There, pip chooses others.
 WITH_WHEELS = python_version < "3.15" and (sys_platform != "darwin" or platform_machine == "arm64")
 
-.PHONY: workbench report test slow referee lint findings figure installs lowest fuzz constraints clean
+.PHONY: workbench report test slow referee lint findings figure installs lowest fuzz release-files constraints clean
 
 report: $(VENV)/.has-run
 	$(BIN)/sim7c report --out out/report.html --export out/report
@@ -51,6 +51,10 @@ findings: $(VENV)/.has-run
 # Renew the README's figure.
 figure: report
 	cp out/report/survival.png docs/survival.png
+
+# Before a release, add a file of every stored format, and the newly documented names, to tests/released.
+release-files: $(VENV)/.has-test
+	$(BIN)/python -m tests.project.release_files
 
 # Pin the newest versions that pyproject.toml allows.
 constraints:

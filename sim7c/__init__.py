@@ -9,5 +9,5 @@ import lazy_loader
 # This import comes first, so that it notes the state of the source files before any of them is imported.
 from sim7c import sources  # noqa: F401
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,11 +1,12 @@
 """Lists today's public names, parameters, attributes, flags, JSON keys and columns, one on each line.
 
-`python -m tests.project.interface` prints the list. The files `tests/released/interface-N.txt` hold only those lines
-that the user docs of a release show, because only those are promised to keep working.
+`python -m tests.project.interface` prints the list. The files `interface*.txt` under `tests/released/` hold only those
+lines that the user docs of a release show, because only those are promised to keep working.
 """
 
 import dataclasses
 import inspect
+import re
 import tempfile
 from contextlib import chdir
 from pathlib import Path
@@ -45,9 +46,12 @@ COMMANDS = [
     ["apply", ISLAND, "applied", "--set", f"{COST}+=1"],
     ["hunt", "2/2", "--tier", "2=6"],
     ["craft", "3+/0", "--for", "2+/3", "--uses", 3, "--bonus", 1],
+    ["hunt", "2/2", "--tier", "2=6", "--walk", 3],
+    ["costs", ISLAND, *FEW],
+    ["ways", CASES / "atoll.toml", *FEW],
 ]
 # Below these keys stand a scenario's own names, or events that depend on how a game goes.
-OPEN_ENDED = {"changes", "events", "weights"}
+OPEN_ENDED = {"changes", "events", "routes", "weights"}
 
 
 def parameters(name, function):
@@ -106,6 +110,35 @@ def outputs():
 def interface(folder):
     with chdir(folder):
         return {*python_names(), *flags(), *outputs()}
+
+
+def released():
+    """Return the lines that the releases so far have promised to keep."""
+    return {line for path in KEPT.rglob("interface*.txt") for line in path.read_text(encoding="utf-8").splitlines()}
+
+
+def _quoted(text):
+    """Return the words that a text of the docs shows as code. An attribute keeps its dot."""
+    return set(re.findall(r"\.?\w+", " ".join(re.findall("`([^`\n]+)`", text))))
+
+
+def documented(lines):
+    """Return the lines that today's docs show. `--help` shows every flag, and each option is a keyword too."""
+    api, results = ((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("api.md", "results.md"))
+    keys, words, passages = _quoted(results), _quoted(api), list(map(_quoted, re.split(r"\n\n|\n\|", api)))
+
+    def is_shown(line):
+        owner, dot, name = line.rpartition(".")
+        if " --json ." in line or line.startswith("table "):
+            return name in keys
+        if not dot:
+            return True
+        member, _, parameter = name.partition(")")[0].partition("(")
+        # Every result has the first two methods. Any other member counts only if it is described beside its class.
+        described = member in ("save", "to_text") or any({owner, f".{member}"} <= passage for passage in passages)
+        return described and (not parameter or parameter in words)
+
+    return set(filter(is_shown, lines))
 
 
 if __name__ == "__main__":

@@ -1,16 +1,16 @@
 """Files of each release still read as they did. Nothing here depends on how the agents play."""
 
+import json
 import tomllib
 
 import pandas as pd
+import pytest
 
 import sim7c
 from sim7c.engine.games import Cell
 from sim7c.runner.cells import grid
-from tests.project.interface import interface
-from tests.support.command import ROOT
-
-KEPT = ROOT / "tests" / "released"
+from tests.project.interface import KEPT, interface, released
+from tests.project.release_files import RECORD, reading
 
 
 def test_the_scenario():
@@ -48,9 +48,8 @@ def test_the_saved_result():
 
 
 def test_no_name_parameter_flag_or_key_that_a_release_documented_is_lost(tmp_path):
-    released = {line for path in KEPT.glob("interface-*.txt") for line in path.read_text(encoding="utf-8").splitlines()}
-    assert len(released) > 1000
-    assert sorted(released - interface(tmp_path)) == []
+    assert len(released()) > 1000
+    assert sorted(released() - interface(tmp_path)) == []
 
 
 SECOND = KEPT / "0.2.0"
@@ -95,3 +94,39 @@ def test_the_second_release_s_saved_result():
         == (1 - saved.summary["win_rate"]).round(2).tolist()
     )
     assert saved.games.equals(rows)
+
+
+RECORDED = {
+    (record.parent / name).relative_to(KEPT).as_posix(): recorded
+    for record in sorted(KEPT.rglob(RECORD))
+    for name, recorded in json.loads(record.read_text(encoding="utf-8")).items()
+}
+
+
+def without_new_keys(read, recorded):
+    """Return what is read today without the keys that the record lacks, which later releases are free to add."""
+    if isinstance(read, dict) and isinstance(recorded, dict):
+        return {key: without_new_keys(read[key], recorded[key]) for key in read if key in recorded}
+    if isinstance(read, list) and isinstance(recorded, list) and len(read) == len(recorded):
+        return list(map(without_new_keys, read, recorded))
+    return read
+
+
+@pytest.mark.parametrize("name", RECORDED)
+def test_a_stored_file_reads_as_its_release_read_it(name):
+    assert without_new_keys(reading(KEPT / name), RECORDED[name]) == RECORDED[name]
+
+
+@pytest.mark.parametrize("name", ["atoll.toml", "workbook.xlsx", "sheets/scenario.toml"])
+def test_the_third_release_s_ways(name):
+    curse = sim7c.load(KEPT / "0.3.0" / name).content.curses["atoll"]
+    assert (curse.route, curse.avoid) == (["012", "wreck.dive"], ["014"])
+    assert (curse.ways["ridge"].route, curse.ways["ridge"].avoid) == (["011", "012", "wreck.dive"], ["013"])
+
+
+def test_the_third_release_s_overlay():
+    content = sim7c.load(KEPT / "0.3.0/overlay.toml").content
+    dive = content.cards["wreck"].actions["dive"]
+    assert (dive.cost, dive.failure, content.deck.common["curse"]) == (4, ["discard 3"], 2)
+    assert content.cards["tide"].effects[1] == "after each action: if tide >= 24: doom atoll"
+    assert "gulls" not in content.cards and (content.cards["rope"].face, content.cards["rope"].actions) == ("*", {})
