@@ -7,7 +7,7 @@ from unittest import mock
 
 from tests.support.command import ROOT, sim7c
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 _EXAMPLE = re.compile(r"^```(?:\w+ file=(\S+)|(python))\n(.*?)^```|^    sim7c ([^\n]*)", re.MULTILINE | re.DOTALL)
 _SMALLER = {
