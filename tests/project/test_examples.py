@@ -82,3 +82,15 @@ def test_every_link_and_every_page_named_in_the_source_exists():
         if not target.exists() or (anchor and anchor not in anchors(target))
     ]
     assert broken == []
+
+
+@pytest.mark.parametrize("page", ["player", "owner", "designer", "workbench"])
+def test_every_control_that_a_page_names_is_in_the_workbench(page):
+    """A page sets the labels of controls in bold. It also uses bold for a few whole sentences and headings."""
+    sources = (path for ending in ("py", "html") for path in (ROOT / "sim7c/workbench").rglob(f"*.{ending}"))
+    screens = " ".join(path.read_text(encoding="utf-8") for path in sources)
+    prose = re.sub(r"^```.*?^```", "", (ROOT / f"docs/{page}.md").read_text(encoding="utf-8"), flags=re.M | re.S)
+    labels = {" ".join(text.split()) for text in re.findall(r"(?<!\n\n)(?<!- )\*\*(\w[^*]*[\w?])\*\*", prose)}
+    labels -= {"The Voracious Goddess", "Add an effect"}  # These two are put together while the page is shown.
+    assert len(labels) > 3
+    assert [label for label in labels if not re.search(rf'[">]{re.escape(label)}["<{{ ]', screens)] == []
