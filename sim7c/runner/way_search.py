@@ -33,7 +33,7 @@ _USUAL_ACTIONS, _MOST_FINAL_FACTOR = 400, 3
 _IMPROVEMENTS = 2  # how many times the search plays its best ways through the map against changed copies of them
 _LEADERS = 4  # the search tries small changes to this many of its best ways through the curse
 _LOSS_GAMES = 192  # the number of games played to find out at which goals a way through the curse loses
-_CHECKED_RIVALS = 5
+_CHECKED_WAYS = 24  # this many of the best ways are compared again with the real deadline, if the search moved it
 # Ways through the map are compared under a handicap at which the best wins about 50%. The handicap is adjusted once
 # that win rate is clearly further than this from 50%.
 _MOST_IMBALANCE = 0.1
@@ -96,12 +96,10 @@ class WayRace:
     def _checked_without_handicap(self) -> list[Way]:
         """Return the ranked ways through the map, after testing the best few again with the real deadline.
 
-        A runner-up moves to the front if it then wins significantly more. The test is needed because the search uses an
-        earlier deadline. That favours ways which spend cards to save time, even if the party really has time to spare.
+        A runner-up moves to the front if it then wins significantly more.
         """
-        real = self.variant.strained(-self.variant.strain)
-        rivals = [replace(real, way=way) for way in islice(self._ranking, 1, 1 + _CHECKED_RIVALS)]
-        best = better_rival(self._runner, real, rivals) or real
+        rivals = [replace(self.variant, way=way) for way in islice(self._ranking, 1, _CHECKED_WAYS)]
+        best = _best_with_real_deadline(self._runner, self.variant, rivals)
         return list(dict.fromkeys([best.played_way, *self._ranking]))
 
     def _ways_of(self, proposals: Iterable[Proposal]) -> _Entrants:
@@ -163,8 +161,28 @@ class WayRace:
 def better_rival(runner: Runner, held: BaseVariant, rivals: Sequence[BaseVariant]) -> BaseVariant | None:
     """Return the alternative in `rivals` that wins most, if it is significantly better than the current choice, `held`.
 
-    All of them play the same games. The result is None if no alternative is significantly better.
+    All of them play the same games. The result is None if no alternative is significantly better. If their handicap
+    has moved a deadline, the winner is tested against all the others again with the real deadline.
     """
+    best = _significantly_better(runner, held, rivals) or held
+    best = _best_with_real_deadline(runner, best, [variant for variant in (held, *rivals) if variant is not best])
+    return None if best is held else best
+
+
+def _best_with_real_deadline(runner: Runner, leader: BaseVariant, rivals: Sequence[BaseVariant]) -> BaseVariant:
+    """Return `leader`, unless one of `rivals` wins significantly more once their deadline is no longer moved.
+
+    An earlier deadline favours ways that spend cards to save time, even if the party really has time to spare.
+    """
+    if not (leader.strained_counter and leader.strain):
+        return leader
+    real = {rival.strained(-rival.strain): rival for rival in rivals}
+    better = _significantly_better(runner, leader.strained(-leader.strain), list(real))
+    return real[better] if better else leader
+
+
+def _significantly_better(runner: Runner, held: BaseVariant, rivals: Sequence[BaseVariant]) -> BaseVariant | None:
+    """Return the variant in `rivals` that wins most, or None if none wins significantly more than `held`."""
     for games, least_lead in _RIVAL_LOOKS:
         runner.play([held, *rivals] if rivals else [], games)
         gains = {rival: runner.difference(rival, held, _RIVAL_Z) for rival in rivals}
