@@ -116,8 +116,11 @@ def _price(game: GameState, agent: AgentState, offer: Offer) -> float:
 
 
 @inlined
-def _backup_terms(game: GameState) -> int:
-    """Return the most successes that discarding one held card could add after the draw, encoded by `pack_backup`."""
+def _backup_terms(game: GameState, agent: AgentState, highest_price: float) -> int:
+    """Return the most successes that discarding one held card could add after the draw, encoded by `pack_backup`.
+
+    Cards that are worth more than `highest_price` are left out. A price of HUGE_COST saves the time of valuing them.
+    """
     most = 0
     for first in range(0, game.lasting_count, LANES):
         found = matching(game.late_types, first, game.tables.actions[game.act.action].type_bit)
@@ -126,6 +129,8 @@ def _backup_terms(game: GameState) -> int:
             found &= found - 1
             effect = game.tables.modifiers[game.lasting[index].modifier]
             sure = (effect.paid_with | effect.redraw == 0) & reaches(game, index, game.act.party, game.act.site)
+            if highest_price < HUGE_COST and effect.price:
+                sure &= _card_price(game, agent, game.lasting_cards[index]) < highest_price
             most = max(most, (effect.successes + effect.sevens * effect.seven_worth) * sure)
     return pack_backup(most)
 
@@ -199,14 +204,32 @@ def _misjudged(game: GameState, agent: AgentState, terms: int, draw: int) -> int
     return other if regret < abs(error) * _MAX_ERROR_COST else draw
 
 
+@kernel
+def _failure_cost(game: GameState, agent: AgentState, draw: int) -> float:
+    """Return what it costs to fail the current action after drawing `draw` cards, including a retry if one is due."""
+    known = agent.plan.actions[game.act.action]
+    retry_cost = max(known.expected_cost, draw) + pile_risk(game, agent, float(draw))
+    return stake_of(agent, game.act.action, _is_group_action(game)) + known.retry * retry_cost
+
+
+@rare
+def _terms_with_affordable_backup(game: GameState, agent: AgentState, draw: int) -> int:
+    """Return the terms of the current action, counting only on a card that would be worth discarding after `draw`."""
+    return _terms_with(game, agent, agent.no_offer) | _backup_terms(game, agent, _failure_cost(game, agent, draw))
+
+
 @inlined
 def choose_draw(game: GameState, agent: AgentState) -> int:
     """Return how many cards to draw for the current action: the cheapest draw, give or take the agent's error."""
     if _cannot_fail(game, agent):
         return max(least_draw(game), min(game.deck.count, int(agent.plan.actions[game.act.action].draws_to_keep)))
-    terms = _terms_with(game, agent, agent.no_offer) | _backup_terms(game)
+    terms = _terms_with(game, agent, agent.no_offer) | _backup_terms(game, agent, HUGE_COST)
     agent.tick_stake = tick_stake(game, agent)
     draw = _draw_cost(game, agent, terms).draw
+    if unlikely(backup_successes(terms) > 0) and draw < need_at(terms, draw):
+        # This draw relies on a card that adds successes afterwards, so make sure that the party will part with it.
+        terms = _terms_with_affordable_backup(game, agent, draw)
+        draw = _draw_cost(game, agent, terms).draw
     while draw > game.deck.count + game.pile.count and draw > full_cost(game) and not may_draw(game, draw):
         draw -= 1
     draw = _misjudged(game, agent, terms, draw) if agent.plan.weights.error else draw
@@ -279,7 +302,7 @@ def _cost_with(game: GameState, agent: AgentState, offer: Offer, sure: bool, bac
 def choose_use(game: GameState, agent: AgentState) -> int:
     """Return the choice of the item or paid effect that saves the most cards net of its price, or PASS."""
     sure, agent.hand_room = _cannot_fail(game, agent), hand_room(game, agent)
-    backup = 0 if sure else _backup_terms(game)
+    backup = 0 if sure else _backup_terms(game, agent, HUGE_COST)
     agent.tick_stake = 0.0 if sure else tick_stake(game, agent)
     unaided = _cost_with(game, agent, agent.no_offer, sure, backup)
     choice, best, offered = PASS, 0.0, game.act.offered
@@ -349,6 +372,5 @@ def choose_boost(game: GameState, agent: AgentState) -> int:
                 choice, lowest = pick(0, 0, index), price
     stake = known.tier_gain
     if not act.succeeded:
-        retry_cost = max(known.expected_cost, act.draw) + pile_risk(game, agent, float(act.draw))
-        stake = stake_of(agent, act.action, _is_group_action(game)) + known.retry * retry_cost + tick_stake(game, agent)
+        stake = _failure_cost(game, agent, act.draw) + tick_stake(game, agent)
     return choice if total >= missing and lowest < stake else _choose_redraw(game, agent, missing, stake)
