@@ -23,6 +23,7 @@ from sim7c.compiler.jit import inlined, kernel, rare
 from sim7c.kernel.access import event_seats
 from sim7c.kernel.board import seats_at
 from sim7c.kernel.choices import PASS, MoveKind, pack_choice, pick
+from sim7c.kernel.hands import limits_now
 from sim7c.kernel.party import party_site
 from sim7c.kernel.state import GameState
 
@@ -227,6 +228,14 @@ def look_past(agent: AgentState, action: int) -> None:
 
 
 @inlined
+def _needs_room_for_a_hunt(game: GameState, agent: AgentState, site: int) -> bool:
+    """Return whether the party has come here to hunt, and a new item could take the last room that it has for food."""
+    if site != agent.errand or game.wins[agent.errand_action] or not agent.plan.actions[agent.errand_action].meals:
+        return False
+    return agent.inventory.meals > 1 and agent.inventory.food_slots <= limits_now(game).item_size
+
+
+@inlined
 def _act_here(game: GameState, agent: AgentState, site: int, seats: int) -> int:
     """Return a worthwhile action that does not leave the party's terrain, or PASS.
 
@@ -240,7 +249,7 @@ def _act_here(game: GameState, agent: AgentState, site: int, seats: int) -> int:
         return craft_kept_card(game, agent, site, seats)
     meal = choose_meal(game, agent, site, seats) if agent.inventory.meals and game.pile.count else PASS
     choice = meal if agent.eating == site or game.deck.count < _CARDS_TO_PUT_OFF_A_MEAL else PASS
-    choice = choice or choose_held_action(game, agent, site, seats, not meal)
+    choice = choice or choose_held_action(game, agent, site, seats, not (meal or _needs_room_for_a_hunt(game, agent, site)))
     choice = choice or best_action_here(game, agent, site, seats, not meal)
     if meal and not choice:
         choice, agent.eating = meal, site

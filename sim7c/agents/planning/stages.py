@@ -89,6 +89,6 @@ def detours_from(
             origins[site] = origin = origins[roads.edges[edge].origin]
             gain, action = prizes[site] - length / DISTANCE_UNITS, values.best_prize(site)
             if action and gain > -_MAX_DETOUR_LOSS:
-                stage = firsts[origin] + (not steps[firsts[origin]].to)
-                detours[Detour(stage=stage, origin=origin, site=site, action=action)] = gain - roads.moves[site]
+                detour = Detour(stage=firsts[origin], origin=origin, site=site, action=action)
+                detours[detour] = gain - roads.moves[site]
     return dict(sorted(detours.items(), key=lambda item: (item[0].stage, item[0].site)))
