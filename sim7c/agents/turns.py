@@ -249,7 +249,9 @@ def _act_here(game: GameState, agent: AgentState, site: int, seats: int) -> int:
         return craft_kept_card(game, agent, site, seats)
     meal = choose_meal(game, agent, site, seats) if agent.inventory.meals and game.pile.count else PASS
     choice = meal if agent.eating == site or game.deck.count < _CARDS_TO_PUT_OFF_A_MEAL else PASS
-    choice = choice or choose_held_action(game, agent, site, seats, not (meal or _needs_room_for_a_hunt(game, agent, site)))
+    choice = choice or choose_held_action(
+        game, agent, site, seats, not (meal or _needs_room_for_a_hunt(game, agent, site))
+    )
     choice = choice or best_action_here(game, agent, site, seats, not meal)
     if meal and not choice:
         choice, agent.eating = meal, site

@@ -281,3 +281,15 @@ def test_a_state_is_cured_when_its_trigger_costs_more_than_the_cure(toll, cured)
     actions = {"goal": does("count steps", "if steps >= 9: lift own")}
     events = cell("steady", actions, {"venom": venom}, setup=["take 108"]).events(0, 0)
     assert any(event.get("action") == "venom.heal" for event in events) == cured
+
+
+@pytest.mark.parametrize("agent", ["steady", "expert"])
+def test_a_draw_does_not_rely_on_a_card_that_the_party_will_not_discard(agent):
+    """The charm could pass the test without a draw, but the last goal needs it."""
+    actions = {
+        "test": does("count tests", need=2, once=True),
+        "goal": WIN | {"requires": ["holding 020", "tests >= 1"]},
+    }
+    cards = {"charm": card("bonus", "020", "search: +2 successes by discarding this")}
+    game = cell(agent, actions, cards, deck={"*": 39}, setup=["take 020"], route=["shore.test", "shore.goal"])
+    assert (game.play(0, 0, 5).rows["outcome"] == Outcome.WON).all()

@@ -11,7 +11,8 @@ from sim7c.engine.games import Cell
 from sim7c.runner import CellSpec, Variant
 from sim7c.runner.base_variants import load_engine
 from sim7c.runner.remaining_ways import remaining_ways
-from sim7c.runner.way_choice import choice_for
+from sim7c.runner.way_choice import choice_for, private_runner
+from sim7c.runner.way_search import better_rival
 from sim7c.tables.ways import Way
 from tests.support.command import CASES
 from tests.support.forks import RICH_HILL, fork, sites_entered
@@ -175,3 +176,18 @@ def test_a_party_in_a_position_does_not_go_back_for_an_errand(tmp_path, done, re
     with_errands = Way((("012", "north.pray", "013", "hill.dig", "011", "east.pray", "014", "gate.open"),))
     ways = remaining_ways([with_errands, Way.prescribed(scenario)], scenario)
     assert ways == (Way((tuple(remaining.split()),)), Way.prescribed(scenario))
+
+
+def test_a_way_that_is_better_only_under_an_earlier_deadline_is_not_adopted(tmp_path):
+    """The northern branch has the rest that the party needs, and takes one tick more than the eastern one."""
+    clock = "cards.key.effects = ['after each pathfind: count tide', 'after each action: if tide >= 10: doom gate']"
+    tolls = [change.replace("cost = 8", "cost = 14") for change in RICH_HILL]
+    cell = CellSpec(fork(tmp_path, *tolls, clock, "curses.gate.setup = ['take 020']"), 1, "normal", "steady")
+    north, east = (
+        Variant(cell, way=Way((("gate.open",),), (avoided,)), strained_counter="tide") for avoided in ("011", "012")
+    )
+    with private_runner() as runner:
+        slow, quick = runner.play([north.strained(7), east.strained(7)], 200)
+        assert slow.wins == 0 < quick.wins
+        assert better_rival(runner, north.strained(7), [east.strained(7)]) is None
+        assert better_rival(runner, east.strained(7), [north.strained(7)]).way == north.way
