@@ -17,6 +17,11 @@ from sim7c.kernel.lasting import area_at
 from sim7c.kernel.scope import reaches
 from sim7c.kernel.state import GameState, Zone
 
+# The party keeps a reserve of time against bad luck. These are the least and the greatest multiples of its usual size.
+_LEAST_RESERVE, _MOST_RESERVE = 0.1, 2.2
+# The share of the rewards ahead that a party with no time to spare counts as lost.
+_FORGONE_SHARE = 0.75
+
 
 @kernel
 def _add_row(agent: AgentState, row: int, times: float) -> None:
@@ -97,7 +102,21 @@ def _pressure(slack: float, wanted: float) -> float:
 
 
 @kernel
-def _expected_harm(threshold: ClockThreshold, outlook: ClockOutlook, slack: float) -> float:
+def _reserve_factor(game: GameState, agent: AgentState) -> float:
+    """Return the multiple of the usual reserve of time that the party keeps before a deadline that loses the game.
+
+    A party with a full deck and food to spare can lose only by running out of time, so it keeps a large reserve. A
+    starving party spends that time on finding food. The reserve of a first-time player does not change, because it
+    mostly covers not knowing how long the journey is.
+    """
+    if agent.plan.weights.first_time:
+        return 1.0
+    life = (game.deck.count + agent.inventory.cooked) * agent.life_worth / max(1, game.deck.count + game.pile.count)
+    return min(_LEAST_RESERVE + life, _MOST_RESERVE)
+
+
+@kernel
+def _expected_harm(threshold: ClockThreshold, outlook: ClockOutlook, slack: float, reserve_factor: float) -> float:
     """Return the expected cost, in cards, of having only `slack` units of time to spare before a deadline.
 
     For a deadline that loses the game, this is the risk of overrunning it through bad luck, plus the optional rewards
@@ -107,8 +126,8 @@ def _expected_harm(threshold: ClockThreshold, outlook: ClockOutlook, slack: floa
         return -slack * outlook.harm
     if not threshold.fatal:
         return outlook.harm * max(0.0, min(1.0, (outlook.spread / 2 - slack) / (outlook.ticks + outlook.spread)))
-    forgone = outlook.prizes * _pressure(slack, outlook.spread + outlook.prize_ticks) / 2
-    return outlook.harm * _pressure(slack, outlook.spread) + forgone
+    forgone = outlook.prizes * _pressure(slack, outlook.spread + outlook.prize_ticks)
+    return outlook.harm * _pressure(slack, reserve_factor * outlook.spread) + _FORGONE_SHARE * forgone
 
 
 @rare
@@ -121,8 +140,9 @@ def _take_cost(game: GameState, agent: AgentState) -> float:
         if ticks and not (threshold.card and game.zone[threshold.card] == Zone.STOCK):
             if clock.direction > 0:
                 ticks = max(ticks, float(lowest_count(game, clock.counter) - game.counters[clock.counter]))
-            slack = _slack(game, agent, index)
-            cost += _expected_harm(threshold, outlook, slack - ticks) - _expected_harm(threshold, outlook, slack)
+            slack, factor = _slack(game, agent, index), _reserve_factor(game, agent)
+            cost += _expected_harm(threshold, outlook, slack - ticks, factor)
+            cost -= _expected_harm(threshold, outlook, slack, factor)
     zero_row(agent.ticks, limits.CLOCKS)
     return cost
 

@@ -109,6 +109,18 @@ def test_more_cards_are_drawn_when_a_retry_would_be_too_late():
     assert 3 * failures(2) < failures(90)
 
 
+@pytest.mark.parametrize(("discarded", "rests"), [(4, 0), (29, 1)])
+def test_a_party_short_of_cards_spends_time_that_a_party_with_a_full_deck_keeps_in_reserve(discarded, rests):
+    """Sixteen steps leave two ticks to spare, and the rest takes one of them."""
+    actions = {
+        "goal": does("count steps", "count tide", "if steps >= 16: lift own"),
+        "rest": does("recover 3", "count tide", once=True),
+    }
+    game = with_clock("expert", actions, DEADLINE.replace("6", "19"), setup=[f"discard {discarded}"])
+    assert won_games(game.play(0, 0, 1).rows).all()
+    assert taken(game, "shore.rest") == rests
+
+
 def test_steady_wins_the_timer_at_least_as_often_as_by_the_mill_and_skill_pays():
     choice = choice_for(CellSpec(timer(), 1, "normal", "steady"))
     rates = win_rates(timer(), choice.way)
