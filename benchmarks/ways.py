@@ -2,7 +2,7 @@
 
 python -m benchmarks.ways [PART ...] [--curses NAME,...] [--agent AGENT] [--edits N] [--games N] [--terrains N]
 
-The parts are `directions`, `modes`, `orders`, `margins`, `speed` and `size`; by default all of them run. A curse is a
+The parts are `directions`, `modes`, `ladder`, `orders`, `margins`, `speed` and `size`; by default all run. A curse is a
 shipped one, `hub`, `bell`, or the number of a generated one. Each part has its own default curses.
 """
 
@@ -14,7 +14,7 @@ import secrets
 import sys
 import tempfile
 import time
-from itertools import permutations
+from itertools import pairwise, permutations
 from pathlib import Path
 from statistics import median
 from unittest.mock import patch
@@ -36,8 +36,7 @@ from tests.support.playing import won_games
 FILES = {"hub": CASES / "ways" / "hub.toml", "bell": CASES / "bell" / "bell.toml"}
 GENERATED = ["100", "102", "104", "106"]  # maps with loops that had no part in any fitting
 MODES = {"easy": 1, "prodigy": 1, "hardcore": -1}  # 1 if the mode must be easier than normal, and -1 if harder
-# The solo margins of `steady` on the ways that a simple race among 25 candidates found, by a word of the curse's ID.
-RACED_MARGINS = {"goddess": 23, "hunt": 18, "chest": 17, "offering": 31, "clouds": 47, "veins": 26}
+LADDER = ["novice", "steady", "expert"]
 SCREENING_GAMES, FINALISTS = 200, 3
 
 
@@ -85,6 +84,16 @@ def modes(options: argparse.Namespace) -> None:
             print(f"{name}, {players} playing: {', '.join(texts)}")
 
 
+def ladder(options: argparse.Namespace) -> None:
+    """Print the margin at each level of skill, and mark those that are not above the level below."""
+    for name in options.curses or shipped_curses():
+        result = sim7c.margin(scenario_of(name), players="1-4", agent=LADDER, games=options.games // 2)
+        for players, margins in result.summary.pivot(index="players", columns="agent", values="margin").iterrows():
+            wrong = [higher for lower, higher in pairwise(LADDER) if not margins[higher] > margins[lower]]
+            texts = [f"{agent} {margins[agent]:+.1f}{' WRONG' if agent in wrong else ''}" for agent in LADDER]
+            print(f"{name}, {players} playing: {', '.join(texts)}")
+
+
 def orders(options: argparse.Namespace) -> None:
     """Compare the chosen way of a curse without a route with the best of all orders of its goals, at break-even.
 
@@ -107,11 +116,10 @@ def orders(options: argparse.Namespace) -> None:
 
 
 def margins(options: argparse.Namespace) -> None:
-    """Print the solo margin of each shipped curse, beside the one that a simple race reached with `steady`."""
+    """Print the solo margin of each shipped curse."""
     for name in options.curses or shipped_curses():
         margin = sim7c.margin(scenario_of(name), agent=options.agent, games=options.games).summary["margin"][0]
-        raced = "".join(f" (a simple race: {value})" for word, value in RACED_MARGINS.items() if word in name)
-        print(f"{name}: a margin of {margin:.1f}{raced}")
+        print(f"{name}: a margin of {margin:.1f}")
 
 
 def speed(options: argparse.Namespace) -> None:
@@ -174,7 +182,7 @@ def square_map(terrains: int) -> str:
 
 if __name__ == "__main__":
     # `size` runs first, because a child process counts its parent's memory toward its own peak.
-    parts = {part.__name__: part for part in (size, directions, modes, orders, margins, speed)}
+    parts = {part.__name__: part for part in (size, directions, modes, ladder, orders, margins, speed)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*")
     parser.add_argument("--curses", type=lambda text: text.split(","))

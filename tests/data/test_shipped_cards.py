@@ -121,7 +121,7 @@ def test_curse_files_share_no_new_card_number_or_action(scenario):
 
 def test_every_source_of_cards_is_used_up(scenario):
     """Food and prey come only from these sources, so no loop of saving, resting or hunting gains without end."""
-    larder = {"001", "002", "004", "005", "006"}
+    larder = {"001", "002", "004", "005", "006", "007", "008"}
 
     def feeds(effects):
         return any(

@@ -37,11 +37,11 @@ def test_a_curse_records_the_level_as_its_checks_and_meets_them(curse):
     result = sim7c.verify(scenario(curse), games=600, seed=SEED)
     rows = result.to_dict()["goals"]
     assert [(row["agent"], row["players"], row["target_low"], row["target_high"]) for row in rows] == [
-        ("steady", 1, 0.4, None),
         ("first-time", 1, 0.08, 0.5),
         ("first-time", 1, None, 0.4),
         ("first-time", 1, 0.2, None),
-        *(("steady", players, None, 0.001) for players in (1, 2, 3, 4)),
+        *((agent, players, None, 0.001) for agent in ("steady", "first-time") for players in (1, 2, 3, 4)),
+        ("novice", 1, None, 0.1),
     ]
     assert result.ok, result.findings
     solo = games(curse, 1, "normal", 100)

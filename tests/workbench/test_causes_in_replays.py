@@ -43,7 +43,7 @@ def strikes(cause, events):
 
 @pytest.mark.parametrize("curse", shipped_curses())
 def test_each_leading_cause_strikes_in_the_action_that_the_page_opens(curse):
-    causes = sim7c.explain(curse, games=60, **PARTY).to_dict()["causes"][:3]
+    causes = sim7c.explain(curse, games=150, **PARTY).to_dict()["causes"][:3]
     assert len(causes) == 3
     for cause in causes:
         found = game_with_cause(cause)
