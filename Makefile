@@ -46,7 +46,7 @@ fuzz: $(VENV)/.has-fuzz
 
 # Renew the tables of docs/findings.md.
 findings: $(VENV)/.has-run
-	$(BIN)/python -m experiments --write modes players house-rules curses card-prices tuning
+	$(BIN)/python -m experiments --write modes players house-rules curses orders card-prices tuning
 
 # Renew the README's figure.
 figure: report

@@ -28,7 +28,7 @@ class Step(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     caption: str
-    call: Literal["run", "route", "margin", "compare", "robust", "cards", "tune"]
+    call: Literal["run", "route", "margin", "compare", "ways", "robust", "cards", "tune"]
     options: Row
     cases: list[Row] = [{}]
     over: Literal["shipped", "generated"] | None = None

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from pathlib import PurePath
 from statistics import median
 
@@ -15,7 +16,7 @@ Grid = list[list[str]]  # the header first
 def table(step: Step, results: Sequence[Row]) -> str:
     """The caption, and the table that suits the step's call."""
     makers = {"run": _rates, "route": _rates, "margin": _margins, "compare": _differences}
-    makers |= {"cards": _cards, "tune": _tuning}
+    makers |= {"ways": _ways, "cards": _cards, "tune": _tuning}
     header, *rows = makers.get(step.call, _robustness)(step, results)
     lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in (header, *rows)]
     return "\n".join(
@@ -103,6 +104,34 @@ def _margins(step: Step, results: Sequence[Row]) -> Grid:
         return "; ".join(f"{margin}, {cell['win_rate']:.0%}" for margin, cell in zip(margins, cells, strict=True))
 
     return _pivot(step, _all(results, "cells"), "margin", text)
+
+
+def _ways(step: Step, results: Sequence[Row]) -> Grid:
+    """The chosen way's margin, with the range of the ways with other goals or, if there are none, with other paths."""
+
+    party = itemgetter("case", "scenario", "players", "mode", "agent")
+
+    def goals(way: Row) -> list[str]:
+        return [entry for entry in way["route"] if "." in entry]
+
+    def text(cells: list[Row]) -> str:
+        (chosen,) = cells
+        if chosen["margin"] is None:
+            return "none"
+        others = [
+            way for way in ways if party(way) == party(chosen) and not way["chosen"] and way["margin"] is not None
+        ]
+        reordered = [way for way in others if goals(way) != goals(chosen)]
+        margins = [way["margin"] for way in reordered or others]
+        rest = (
+            f"; other {'orders' if reordered else 'paths'} {min(margins):+z.0f} to {max(margins):+z.0f}"
+            if margins
+            else ""
+        )
+        return f"{chosen['margin']:+z.0f}{rest}"
+
+    ways = _all(results, "ways")
+    return _pivot(step, [way for way in ways if way["chosen"]], "margin", text)
 
 
 def _in_points(row: Row) -> tuple[float | None, float, float]:

@@ -138,6 +138,7 @@ def test_a_shipped_study_names_real_content(name, monkeypatch):
         for _, options in step.calls():
             named = options.get("scenarios") or [options[one] for one in ("scenario", "other") if one in options]
             changes = (*options.get("change", ()), *options.get("vary", "").partition("..")[0].split())
+            changes += tuple(options.get("overrides", ()))
             changes += tuple(f"cards.{card}.copies+=0" for card in options.get("only", ()))
             wanted |= {(one, changes) for one in ([named] if isinstance(named, str) else named)}
     for scenario, changes in wanted:
@@ -153,6 +154,26 @@ def test_a_difference_over_curses_is_their_median_and_range_in_cards():
         results.append(result.to_dict() | {"case": "more", "asked": {"options": {"scenario": more}}})
     (cell,) = rows(f"\n{tables.table(step, results)}", "Cards.")["more"]
     assert [int(one) for one in re.findall(r"[-+]\d+", cell)] == pytest.approx([exact[2], *exact[:2]], abs=1)
+
+
+def test_the_chosen_way_is_set_beside_other_orders_or_else_other_paths():
+    def way(margin, *route):
+        party = {"players": 1, "mode": "normal", "agent": "steady"}
+        return party | {"margin": margin, "route": list(route), "chosen": margin == 30}
+
+    chosen, paths = way(30, "010", "a.x", "b.x"), [way(28, "011", "a.x", "b.x"), way(-1, "012", "a.x", "b.x")]
+    cases = {
+        "one": [chosen],
+        "paths": [chosen, *paths],
+        "orders": [chosen, *paths, way(9, "b.x", "a.x"), way(4, "b.x")],
+    }
+    results = [{"case": case, "ways": ways, "asked": {"options": {}}} for case, ways in cases.items()]
+    text = tables.table(studies.Step(caption="Ways.", call="ways", options={}), results)
+    assert rows(f"\n{text}", "Ways.") == {
+        "one": ["+30"],
+        "paths": ["+30; other paths -1 to +28"],
+        "orders": ["+30; other orders +4 to +9"],
+    }
 
 
 @pytest.mark.parametrize("name", studies.shipped())
