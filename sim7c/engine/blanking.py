@@ -43,4 +43,5 @@ def _blank(card: CardRecord) -> CardRecord:
         unusual=False,
         keeps_durability=False,
         mandatory=False,
+        edible=False,
     )

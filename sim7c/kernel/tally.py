@@ -10,15 +10,6 @@ from sim7c.kernel.state import GameState, Outcome
 
 
 @kernel
-def _is_food(game: GameState, card: int) -> bool:
-    """Return whether a card has an eat action."""
-    printed_card, edible = game.tables.cards[card], False
-    for action in range(printed_card.first_action, printed_card.end_action):
-        edible |= game.tables.actions[action].eats
-    return edible
-
-
-@kernel
 def _food_held(game: GameState) -> int:
     """Return the number of food cards in the items of the characters in play."""
     food = 0
@@ -26,7 +17,7 @@ def _food_held(game: GameState) -> int:
         player = game.players[seat]
         for die in range(limits.ITEMS if game.present >> seat & 1 else 0):
             for index in range(player.items[die].count if player.dice >> die & 1 else 0):
-                food += _is_food(game, player.items[die].cards[index])
+                food += game.tables.cards[player.items[die].cards[index]].edible
     return food
 
 

@@ -285,6 +285,7 @@ class _Builder:
                 self._add_action((section, group.id, "actions", name), action, printed, design)
             fields["end_action"] = len(self.actions)
             fields["mandatory"] = any(action.mandatory for action in source.actions.values())
+            fields["edible"] = any(action.eats for action in self.actions[fields["first_action"] :])
             in_item = bool(printed and printed.durability)
             fields |= self._lasting_effects(source.effects, in_item=in_item)
             fields["active_when_held"] = bool(source.effects) and not in_item

@@ -77,6 +77,7 @@ class CardRecord(Constant):
     keeps_durability: bool = False  # whether using the card as an item costs no durability
     lays: bool = False  # whether event cards are attached to this terrain when it is laid
     mandatory: bool = False  # whether the card has a mandatory action
+    edible: bool = False  # whether the card has an action of the type `eat`
     banish: bool = False
     hunting_ground: bool = False
     never_banished: bool = False  # whether a house rule has the card discarded when it would be banished

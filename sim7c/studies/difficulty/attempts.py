@@ -125,6 +125,5 @@ def _previous_zones(cards: NDArray[Any], zones: NDArray[Any]) -> NDArray[Any]:
 @cached(LRUCache(2), lock=threading.Lock())
 def _lookups(cell: "Cell") -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Return whether each physical card is food, and whether each action is a goal."""
-    actions = cell.built.tables.actions
-    foods = [name.design for name, action in zip(cell.names.actions, actions, strict=True) if action.eats]
-    return np.isin(cell.names.cards, foods), np.array([action.goals > 0 for action in actions])
+    cards, actions = cell.built.tables.cards, cell.built.tables.actions
+    return np.array([card.edible for card in cards]), np.array([action.goals > 0 for action in actions])
