@@ -58,12 +58,14 @@ class WayChoice:
             in units of `counter` if that is set.
         fixed: Whether the designer has prescribed the whole way, so that no other may take its place.
         counter: The clock that limits the party more than the deck does, or "" if there is none.
+        errands: The optional actions, each as `card.action`, that the search has added to the goals of some ways.
     """
 
     ways: tuple[Way, ...]
     strain: int = 0
     fixed: bool = False
     counter: str = ""
+    errands: tuple[str, ...] = ()
 
     @property
     def way(self) -> Way:
@@ -94,9 +96,10 @@ def choice_for(cell: CellSpec) -> WayChoice:
     if own.cache_key == reference.cache_key:
         return _remembered(reference, partial(_search, reference))
     choice = choice_for(reference.cell)
-    if own.weights and _knows_the_map(own.weights) and choice.rivals:
-        return _remembered(own, partial(_hold, own, choice))
-    return choice
+    if own.weights and not _knows_the_map(own.weights):
+        # A party that does not know the map cannot know where an optional action would pay.
+        return replace(choice, ways=tuple(dict.fromkeys(way.without(choice.errands) for way in choice.ways)))
+    return _remembered(own, partial(_hold, own, choice)) if own.weights and choice.rivals else choice
 
 
 def limiting_counter(cell: CellSpec) -> str:
@@ -183,13 +186,14 @@ def _search(reference: BaseVariant) -> WayChoice:
     with collecting_seldom, private_runner() as runner:
         races = {name: WayRace(runner, reference, finder) for name, finder in finders.items()}
         ranking, even = races[""].run(), races[""].variant
-        limit: dict[str, Any] = {"strain": even.strain, "counter": even.strained_counter}
+        found: dict[str, Any] = {"strain": even.strain, "counter": even.strained_counter}
+        found["errands"] = tuple(reference.unplanned().names.actions[action].id for action in finders[""].errands)
         named = [replace(races[name].run()[0], name=name) for name in names]
         ways = [next((way for way in named if way == other), other) for other in _distinct(ranking)]
         if finders[""].fixed_way:
-            return WayChoice((ways[0], *(way for way in named if way is not ways[0])), fixed=True, **limit)
+            return WayChoice((ways[0], *(way for way in named if way is not ways[0])), fixed=True, **found)
         others = [way for way in ways[1:] if way not in named]
-        choice = WayChoice((ways[0], *(way for way in named if way is not ways[0]), *others), **limit)
+        choice = WayChoice((ways[0], *(way for way in named if way is not ways[0]), *others), **found)
         return _held(runner, reference, choice, named) if named else choice
 
 
@@ -209,9 +213,8 @@ def _held(runner: Runner, variant: BaseVariant, choice: WayChoice, rivals: Seque
     held = at_break_even(runner, held, held.strain, _BALANCING_GAMES)
     better = better_rival(runner, held, [replace(held, way=way) for way in rivals if way != choice.way])
     best = better.way if better and better.way else choice.way
-    return WayChoice(
-        (best, *(way for way in choice.ways if way is not best)), held.strain, counter=held.strained_counter
-    )
+    ways = best, *(way for way in choice.ways if way is not best)
+    return replace(choice, ways=ways, strain=held.strain, counter=held.strained_counter)
 
 
 def _distinct(ranking: Sequence[Way]) -> list[Way]:
@@ -240,4 +243,4 @@ def _remembered(variant: BaseVariant, choose: Callable[[], WayChoice]) -> WayCho
     key = [sources.module_hash(__name__), scenario.curses, content, variant.cell.players, variant.cell.mode, agents]
     data = stored("ways", hashlib.sha256(json.dumps(key).encode()).hexdigest(), lambda: asdict(choose()))
     ways = (Way(tuple(map(tuple, way["routes"])), tuple(way["avoid"]), way["name"]) for way in data["ways"])
-    return WayChoice(tuple(ways), data["strain"], data["fixed"], data["counter"])
+    return WayChoice(tuple(ways), data["strain"], data["fixed"], data["counter"], tuple(data["errands"]))

@@ -5,7 +5,8 @@ card IDs and terrain numbers, so it keeps its meaning when the content is edited
 as indices into one scenario's tables.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from typing_extensions import override
@@ -41,6 +42,12 @@ class Way(RouteEntries):
         directions = [curse.ways.get(name, curse) for curse in curses]
         avoid = {number for entry in (*curses, *directions) for number in entry.avoid}
         return cls(tuple(tuple(entry.route) for entry in directions), tuple(sorted(avoid)), name)
+
+    def without(self, goals: Collection[str]) -> "Way":
+        """Return this way with these goals left out."""
+        return replace(
+            self, routes=tuple(tuple(entry for entry in route if entry not in goals) for route in self.routes)
+        )
 
     def is_possible_in(self, scenario: Scenario) -> bool:
         """Return whether a scenario still has every action that this way through the map uses to lift the curses."""

@@ -12,7 +12,7 @@ from random import Random
 
 from sim7c.agents.planning.itinerary import RouteTask
 from sim7c.tables.ways import Way
-from sim7c.wayfinding.orders import Order, reorderings, sampled_orders
+from sim7c.wayfinding.orders import Order, is_feasible, reorderings, sampled_orders
 from sim7c.wayfinding.proposals import Goals, Proposal, WayFinder
 
 _MOST_ORDERS = 30
@@ -151,12 +151,13 @@ def _errand_changes(finder: WayFinder, goals: Goals, errand: int) -> list[Goals]
 
 def _with_errand(finder: WayFinder, goals: Goals, errand: int) -> list[Goals]:
     """Return lists of goals with the optional action `errand` added at its cheapest positions, cheapest first."""
-    options = [
-        _with_order(goals, curse, (*route[:place], errand, *route[place:]))
+    options = {
+        _with_order(goals, curse, order): order
         for curse, route in enumerate(goals)
-        for place in range(len(route))
-    ]
-    return sorted(options, key=finder.shortest_cost)[:_ERRAND_PLACES]
+        for order in ((*route[:place], errand, *route[place:]) for place in range(len(route)))
+    }
+    feasible = [option for option, order in options.items() if is_feasible(finder.planner(option), order)]
+    return sorted(feasible or options, key=finder.shortest_cost)[:_ERRAND_PLACES]
 
 
 def _with_order(goals: Goals, curse: int, order: Order) -> Goals:

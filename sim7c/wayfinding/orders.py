@@ -77,10 +77,13 @@ def reorderings(planner: RoutePlanner, goals: Order) -> Iterator[Order]:
         for order in [(*goals[:start], *goals[cut:end], *goals[start:cut], *goals[end:])]
     )
     for order in islice(dict.fromkeys(orders), _MOST_REORDERINGS):
-        # Check that the goals can be done in this order. If they cannot, the planner returns another order, in which
-        # some goal comes early because a later one needs it.
-        if order != goals and order == tuple(task.action for task in planner.tasks((order,)) if task.action in goals):
+        if order != goals and is_feasible(planner, order):
             yield order
+
+
+def is_feasible(planner: RoutePlanner, order: Order) -> bool:
+    """Return whether goals can be done in this order, which they cannot if one of them needs what a later one gives."""
+    return order == tuple(task.action for task in planner.tasks((order,)) if task.action in order)
 
 
 def errands(planner: RoutePlanner) -> Iterator[int]:

@@ -34,6 +34,12 @@ def test_the_common_cards_bear_the_real_faces(scenario):
     assert scenario.content.deck.common == {"curse": 4}
 
 
+def test_the_cards_keep_to_the_numbers_that_the_manual_reserves_for_them(scenario):
+    """A new card with another number could join the stack of a card that a user has added."""
+    reserved = {*range(1, 7), *range(10, 480), *range(500, 561), *range(600, 640), 998, 999}
+    assert {int(card.number) for card in scenario.content.cards.values() if card.number} <= reserved
+
+
 def test_each_character_has_an_ability_and_the_real_five_faces(scenario):
     characters = scenario.content.characters
     assert Counter("expansion" in character.tags for character in characters.values()) == {False: 7, True: 3}
@@ -121,7 +127,7 @@ def test_curse_files_share_no_new_card_number_or_action(scenario):
 
 def test_every_source_of_cards_is_used_up(scenario):
     """Food and prey come only from these sources, so no loop of saving, resting or hunting gains without end."""
-    larder = {"001", "002", "004", "005", "006", "007", "008"}
+    larder = {"001", "002", "004", "005", "006", "391", "392"}
 
     def feeds(effects):
         return any(

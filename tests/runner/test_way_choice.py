@@ -15,7 +15,7 @@ from sim7c.runner.way_choice import choice_for, private_runner
 from sim7c.runner.way_search import better_rival
 from sim7c.tables.ways import Way
 from tests.support.command import CASES
-from tests.support.forks import RICH_HILL, fork, sites_entered
+from tests.support.forks import RICH_HILL, TOLLS, fork, sites_entered
 from tests.support.playing import counting_games, played_cell
 
 HUB = CASES / "ways" / "hub.toml"
@@ -191,3 +191,13 @@ def test_a_way_that_is_better_only_under_an_earlier_deadline_is_not_adopted(tmp_
         assert slow.wins == 0 < quick.wins
         assert better_rival(runner, north.strained(7), [east.strained(7)]) is None
         assert better_rival(runner, east.strained(7), [north.strained(7)]).way == north.way
+
+
+def test_a_first_timer_does_not_take_the_errands_of_a_veteran(tmp_path):
+    """A chest on the hill, which a key from the north opens, holds the food that the party needs."""
+    tolls = [change.replace("cost = 8", "cost = 14") for change in TOLLS]
+    chest = "cards.hill.actions.open = { once = true, requires = ['holding 020'], success = ['recover 20'] }"
+    scenario = fork(tmp_path, *tolls, chest, "cards.north.actions.dig = { once = true, success = ['take 020'] }")
+    veteran, first_timer = (Variant(CellSpec(scenario, 1, "normal", agent)) for agent in ("steady", "first-time"))
+    assert veteran.played_way.goals == ["hill.open", "gate.open"]
+    assert first_timer.played_way.goals == ["gate.open"]

@@ -100,6 +100,14 @@ def test_ways_are_described_by_what_distinguishes_them():
     ]
 
 
+def test_a_way_is_not_named_after_the_food_on_it(tmp_path):
+    finds = "cards.vale.actions.search.success = ['take 001']\ncards.bog.actions.search.success = ['take 899']"
+    spade = "cards.spade = { kind = 'item', number = '899', durability = 2 }"
+    (path := tmp_path / "mine.toml").write_text(f"format = 1\ninclude = ['{FORK}']\n{finds}\n{spade}", encoding="utf-8")
+    places = Places(sim7c.load(path))
+    assert (places.item_at("803"), places.item_at("812")) == ("", "the spade")
+
+
 def test_the_map_joins_each_terrain_to_the_one_it_is_entered_from():
     steps = steps_along(sim7c.load(HUB), ["700", "711", "712", "714", "717", "721"])
     over_the_obstacle = [("712", "713"), ("713", "714")]

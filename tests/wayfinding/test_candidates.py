@@ -65,3 +65,11 @@ def test_local_changes_are_new_ways():
 def test_a_path_to_a_waypoint_does_not_lead_through_the_goal(tmp_path):
     paths = paths_of(fork(tmp_path, 'curses.gate.route = ["013", "gate.open"]'))
     assert {tuple(way.terrains) for way in paths} == {tuple(NORTHERN)}
+
+
+def test_an_errand_comes_after_the_goal_that_gives_its_key(tmp_path):
+    chest = "cards.start.actions.open = { once = true, requires = ['holding 020'], success = ['recover 20'] }"
+    key = "cards.hill.actions.dig = { once = true, success = ['take 020'] }"
+    finder = finder_of(fork(tmp_path, chest, key, 'curses.gate.route = ["hill.dig", "gate.open"]'))
+    orders = [finder.way(Proposal(goals)).goals for goals in goal_lists(finder)]
+    assert orders == [["hill.dig", "gate.open"], ["hill.dig", "start.open", "gate.open"]]

@@ -16,6 +16,7 @@ class Places:
 
     def __init__(self, scenario: Scenario) -> None:
         self._cards, self._start = survey.cards_in_box(scenario.content), geography.landmarks(scenario)[0]
+        self._food = {placed.keys[1] for placed in survey.actions(scenario.content) if placed.type == "eat"}
         self._positions = geography.in_play(scenario)
         self._numbered = grouped(self._cards, lambda name: self._cards[name].key)
         terrains = [card for card in self._cards.values() if card.kind == "terrain"]
@@ -36,12 +37,12 @@ class Places:
         return f"“{shortened(action.replace('-', ' '), _LONGEST_NAME)}” {preposition} {self._card_name(card)}"
 
     def item_at(self, number: str) -> str:
-        """Return the name of an item that an action on this terrain gives, or an empty text if there is none."""
+        """Return the name of an item other than food that an action on this terrain gives, or else an empty text."""
         actions = (action for name in self._cards_at(number) for action in self._cards[name].actions.values())
         effects = (effect for action in actions for effect in walk(parse_effects(action.success)))
         taken = (self._numbered[effect.number] for effect in effects if effect.has(Trait.BRINGS))
         items = (names[0] for names in taken if len(names) == 1 and self._cards[names[0]].kind == "item")
-        return next(map(self._card_name, items), "")
+        return next((self._card_name(item) for item in items if item not in self._food), "")
 
     def interest(self, number: str) -> tuple[bool, int]:
         """Return a sort key that is highest for terrains with an item, and then for those with the most actions."""
