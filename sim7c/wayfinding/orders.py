@@ -102,5 +102,5 @@ def errands(planner: RoutePlanner) -> Iterator[int]:
         shortcut = action in planner.passages and action not in open_passages and not values.opens(action)
         turns_back = any(spent_by(op) in tested - values.needs.keys() for op, *_ in ops)
         guarded_prize = any(asset and asset[0] == Test.HOLDING_NUMBER for asset in values.supply.required(action))
-        if shortcut or turns_back or (guarded_prize and values.net(action).total > 0):
+        if shortcut or turns_back or (guarded_prize and values.success(action).total > 0):
             yield action

@@ -73,3 +73,13 @@ def test_an_errand_comes_after_the_goal_that_gives_its_key(tmp_path):
     finder = finder_of(fork(tmp_path, chest, key, 'curses.gate.route = ["hill.dig", "gate.open"]'))
     orders = [finder.way(Proposal(goals)).goals for goals in goal_lists(finder)]
     assert orders == [["hill.dig", "gate.open"], ["hill.dig", "start.open", "gate.open"]]
+
+
+def test_a_locked_prize_with_a_lasting_effect_is_proposed_even_if_its_test_is_expensive(tmp_path):
+    """Only games can tell what the charm saves, so its test must not rule it out beforehand."""
+    chest = "cards.hill.actions.open = { cost = 4, once = true, requires = ['holding 020'], success = ['take 021'] }"
+    charm = "cards.charm = { kind = 'quest', number = '021', effects = ['any: -1 card'] }"
+    finder = finder_of(
+        fork(tmp_path, chest, charm, "cards.north.actions.dig = { once = true, success = ['take 020'] }")
+    )
+    assert ["hill.open", "gate.open"] in [finder.way(Proposal(goals)).goals for goals in goal_lists(finder)]
