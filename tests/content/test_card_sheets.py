@@ -113,6 +113,19 @@ def test_a_cell_may_give_a_number_for_each_player_count(key, text):
     assert written(key, [3, 4, 5, 6]) == "3, 4, 5, 6"
 
 
+@pytest.mark.parametrize(
+    "effects",
+    [
+        ["climb: +1 success", "swim: -1 card"],
+        ["after each climb: count tide; discard 1"],
+        ["after each climb: count tide; if tide >= 3: discard 1", "swim: -1 card", "after each rest: count tide"],
+    ],
+)
+def test_a_semicolon_separates_lasting_effects_unless_it_continues_one(effects):
+    for text in ("; ".join(effects), written("effects", effects)):
+        assert read_cell(SheetRow("row 2", {"effects": text}), "effects") == effects
+
+
 @pytest.mark.parametrize(("text", "number"), [("3", 3), ("3,0", 3), ("3.0", 3), ("-", 0)])
 def test_one_number_is_no_list(text, number):
     assert read_cell(SheetRow("row 2", {"cost": text}), "cost") == number

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from sim7c import limits
 from sim7c.content.language.effects import card_number
 from sim7c.content.language.header import Header
+from sim7c.content.language.modifiers import parse_modifier
 from sim7c.content.language.schema import Action, Area, Card, Character, Content, Curse, Mode, Rules
 from sim7c.content.readers.rows import DATE_ADVICE, SheetRow
 from sim7c.errors import InputError
@@ -16,9 +17,8 @@ from sim7c.errors import InputError
 _WORDS_FOR_NONE = ("-", "–", "—", "none")
 _CARD_NUMBER_KEYS = ("number", "companion", "events", "arrows", "start", "paranoid", "avoid")
 # For each of these columns, the pattern that separates the entries of a list. A comma is never a separator, because an
-# effect may contain one. A semicolon is a separator only in columns whose entries cannot contain one.
-_SEPARATORS = {"success": "[|\n]", "failure": "[|\n]", "on_reveal": "[|\n]", "setup": "[|\n]"}
-_SEPARATORS |= {"effects": "[|\n;]", "checks": "[|\n;]"}
+# effect may contain one. A semicolon may also be part of an effect; `_lasting_effects` decides that for `effects`.
+_SEPARATORS = dict.fromkeys(("success", "failure", "on_reveal", "setup", "effects"), "[|\n]") | {"checks": "[|\n;]"}
 _NESTED_KEYS = ("actions", "ways")  # these hold tables of tables, which no cell can hold
 _PER_PLAYER_KEYS = ("cost", "need", "items", "item_size", "skill_hand", "bonus_hand")
 _NAME_AND_NUMBER = re.compile(r"(.+?)[\s=:]+((?:white )?[0-9]+)", re.IGNORECASE)
@@ -114,6 +114,8 @@ def _read_word(key: str, text: str) -> str:
 def _read_collection(key: str, text: str) -> list[str] | dict[str, str | int]:
     """Read a list such as `wood, stone`, or names with numbers such as `north 013, east 011`."""
     parts = [part.strip() for part in re.split(_SEPARATORS.get(key, "[|\n;,]"), text) if part.strip()]
+    if key == "effects":
+        return [effect for part in parts for effect in _lasting_effects(part)]
     if VALUE_TYPES[key] == "array":
         return [_read_word(key, part) for part in parts]
     pairs: dict[str, str | int] = {}
@@ -129,6 +131,29 @@ def _read_collection(key: str, text: str) -> list[str] | dict[str, str | int]:
             raise InputError(f'"{name}" is there twice')
         pairs[name] = card_number(match[2]) if key in _CARD_NUMBER_KEYS else int(match[2])
     return pairs
+
+
+def _lasting_effects(text: str) -> list[str]:
+    """Split a text into lasting effects at its semicolons, except where one continues an `after each` effect.
+
+    `after each move: count tide; discard 1` is one effect, because `discard 1` could not stand alone.
+    """
+    effects: list[str] = []
+    for part in filter(None, map(str.strip, text.split(";"))):
+        previous = effects[-1] if effects else ""
+        if len(previous) <= limits.PHRASE_LENGTH and "after each" in previous.lower() and not _is_lasting_effect(part):
+            effects[-1] += f"; {part}"
+        else:
+            effects.append(part)
+    return effects
+
+
+def _is_lasting_effect(phrase: str) -> bool:
+    try:
+        parse_modifier(phrase)
+    except InputError:
+        return False
+    return True
 
 
 def written(key: str, value: Any) -> str | int:
