@@ -8,7 +8,7 @@ from sim7c import limits
 from sim7c.compiler.intrinsics import lowest_bit
 from sim7c.compiler.jit import kernel, rare
 from sim7c.content.language.verbs import Trait
-from sim7c.kernel.cards import held_numbered
+from sim7c.kernel.cards import is_held
 from sim7c.kernel.clocks import lowest_count
 from sim7c.kernel.conditions import measure
 from sim7c.kernel.lasting import EVERY_SEAT
@@ -67,6 +67,15 @@ def _durability_held(game: GameState, seats: int) -> int:
 
 
 @kernel
+def _copies_held(game: GameState, number: int, seats: int) -> int:
+    """Return how many cards with this number are in the satchel or held by one of `seats`."""
+    copies = 0
+    for card in range(game.tables.numbers[number].first_card, game.tables.numbers[number].end_card):
+        copies += is_held(game, card, seats)
+    return copies
+
+
+@kernel
 def _amount_payable(game: GameState, op: OpRecord, seats: int, seat: int) -> int:
     """Return how much the party can pay of the thing that an effect costs, such as cards or durability.
 
@@ -75,7 +84,7 @@ def _amount_payable(game: GameState, op: OpRecord, seats: int, seat: int) -> int
     if op.verb == Verb.COUNT and op.amount < 0:
         return max(0, game.counters[op.subject] - lowest_count(game, op.subject))
     if op.verb == Verb.RETURN or op.verb == Verb.GIVE_UP:
-        return limits.AMOUNT if held_numbered(game, op.subject, seats) else 0
+        return _copies_held(game, op.subject, seats)
     if op.verb == Verb.GIVE_UP_KEYWORD:
         return list_payers(game, seats, 1 << op.subject, FROM_ITEMS | FROM_SATCHEL)
     if op.verb == Verb.DISCARD_FROM_HAND:
@@ -85,6 +94,25 @@ def _amount_payable(game: GameState, op: OpRecord, seats: int, seat: int) -> int
     return limits.AMOUNT if op.verb == Verb.DISCARD else -1
 
 
+@kernel
+def _inner_effect(game: GameState, index: int) -> OpRecord:
+    """Return the effect `tables.ops[index]`, or the effect that it multiplies if it is a `per`."""
+    op = game.tables.ops[index]
+    return game.tables.ops[op.amount] if op.verb == Verb.PER else op
+
+
+@kernel
+def _amount_due(game: GameState, first: int, last: int, seats: int, seat: int) -> int:
+    """Return the total that the effects from `first` to `last` charge of the thing that the effect `last` charges."""
+    price, index, due = _inner_effect(game, last), first, 0
+    while index:
+        op, inner = game.tables.ops[index], _inner_effect(game, index)
+        if inner.verb == price.verb and inner.subject == price.subject:
+            due += abs(inner.amount) * (_per_multiplier(game, op.subject, seats, seat) if op.verb == Verb.PER else 1)
+        index = 0 if index == last else op.then
+    return min(due, limits.AMOUNT)
+
+
 @rare
 def is_affordable(game: GameState, option: int, seats: int, seat: int) -> bool:
     """Return whether the party can pay in full for one option of a `may` or `either` effect.
@@ -92,17 +120,14 @@ def is_affordable(game: GameState, option: int, seats: int, seat: int) -> bool:
     The costs of an option are the effects at its start that take something away. `seats` is a bit mask of the
     characters involved, and `seat` is the one that the effect applies to.
     """
-    index = game.tables.options[option]
+    first = index = game.tables.options[option]
     while index:
-        op, units = game.tables.ops[index], 1
-        index = op.then
-        if op.verb == Verb.PER:
-            op, units = game.tables.ops[op.amount], _per_multiplier(game, op.subject, seats, seat)
-        available = _amount_payable(game, op, seats, seat)
+        available = _amount_payable(game, _inner_effect(game, index), seats, seat)
         if available < 0:
             break
-        if available < min(abs(op.amount) * units, limits.AMOUNT):
+        if available < _amount_due(game, first, index, seats, seat):
             return False
+        index = game.tables.ops[index].then
     return True
 
 

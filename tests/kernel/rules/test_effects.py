@@ -126,6 +126,15 @@ def test_a6_an_option_is_not_offered_if_its_price_cannot_be_paid(price):
     assert (table.counter("bought"), table.counter("owed"), table.items()) == (0, 1, {("ration",): 1})
 
 
+@pytest.mark.parametrize("price", ["give up 030 per coins", "give up 030; give up 030", "spend coins 1; spend coins 2"])
+def test_a6_a_price_in_several_parts_is_offered_only_if_all_of_it_can_be_paid(price):
+    actions = {"buy": does(f"may {price}; count bought")}
+    table = Table(actions, {"idol": card("quest", "030", copies=3)}, setup=["count coins 2", "take 030"])
+    assert table.act("buy").decision == "action"
+    table = Table(actions, {"idol": card("quest", "030", copies=3)}, setup=["count coins 3", *["take 030"] * 3])
+    assert table.act("buy").decision == "option"
+
+
 def test_a6_where_no_option_can_be_paid_any_is_taken_as_far_as_it_goes():
     table = Table({"pay": does("either spend coins 2 or give up food")}, FOOD, setup=["count coins"]).act("pay")
     assert table.choose("lower coins by 2").counter("coins") == 0

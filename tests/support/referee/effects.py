@@ -1,5 +1,6 @@
 """The effect language (A6, C3, C4, C9), by plain recursion."""
 
+from collections import Counter
 from functools import partial
 
 from tests.support.referee import board, cards, taking
@@ -64,14 +65,17 @@ def _payers(table, effect, seat):
 
 def _can_afford(table, option, seat):
     """Whether each of the prices that an option begins with can be paid."""
+    bill = Counter()
     for priced in option.body:
         plain = _spelled_out(table, priced) if priced.per else [priced]
-        due = sum(one.amount for one in plain)
+        entry = priced.verb, priced.name, priced.number
+        bill[entry] += sum(one.amount for one in plain)
+        due = bill[entry]
         match priced.verb:
             case "spend" if priced.amount:
                 enough = table.counters[priced.name] >= due
             case "return" | "give up":
-                enough = not due or any(one.design.number == priced.number for one in table.held(table.involved()))
+                enough = sum(one.design.number == priced.number for one in table.held(table.involved())) >= due
             case "give up keyword" | "discard from hand":
                 enough = len(_payers(table, priced, seat)) >= due
             case "wear":
