@@ -9,6 +9,7 @@ from sim7c.agents.chance import repeatable_random
 from sim7c.agents.clocks import tick_stake
 from sim7c.agents.counting import counted_draw
 from sim7c.agents.draw_costs import (
+    BACKUP_PRICE,
     CURSES_ARE_STARS,
     allows,
     backup_successes,
@@ -213,9 +214,15 @@ def _failure_cost(game: GameState, agent: AgentState, draw: int) -> float:
 
 
 @rare
-def _terms_with_affordable_backup(game: GameState, agent: AgentState, draw: int) -> int:
-    """Return the terms of the current action, counting only on a card that would be worth discarding after `draw`."""
-    return _terms_with(game, agent, agent.no_offer) | _backup_terms(game, agent, _failure_cost(game, agent, draw))
+def _terms_with_affordable_backup(game: GameState, agent: AgentState, draw: int, expected_cost: float) -> int:
+    """Return the terms of the current action, counting on a card for extra successes only if it is worth its price.
+
+    `draw` and `expected_cost` are those of the best draw that counts on such a card. The card must be worth less than
+    that draw saves, and less than a failure would cost.
+    """
+    unaided = _terms_with(game, agent, agent.no_offer)
+    saving = _draw_cost(game, agent, unaided).expected_cost - expected_cost + BACKUP_PRICE
+    return unaided | _backup_terms(game, agent, min(saving, _failure_cost(game, agent, draw)))
 
 
 @inlined
@@ -225,10 +232,11 @@ def choose_draw(game: GameState, agent: AgentState) -> int:
         return max(least_draw(game), min(game.deck.count, int(agent.plan.actions[game.act.action].draws_to_keep)))
     terms = _terms_with(game, agent, agent.no_offer) | _backup_terms(game, agent, HUGE_COST)
     agent.tick_stake = tick_stake(game, agent)
-    draw = _draw_cost(game, agent, terms).draw
-    if unlikely(backup_successes(terms) > 0) and draw < need_at(terms, draw):
+    best = _draw_cost(game, agent, terms)
+    draw = best.draw
+    if unlikely(backup_successes(terms) > 0) and draw <= need_at(terms, draw):
         # This draw relies on a card that adds successes afterwards, so make sure that the party will part with it.
-        terms = _terms_with_affordable_backup(game, agent, draw)
+        terms = _terms_with_affordable_backup(game, agent, draw, best.expected_cost)
         draw = _draw_cost(game, agent, terms).draw
     while draw > game.deck.count + game.pile.count and draw > full_cost(game) and not may_draw(game, draw):
         draw -= 1
