@@ -293,3 +293,16 @@ def test_a_draw_does_not_rely_on_a_card_that_the_party_will_not_discard(agent):
     cards = {"charm": card("bonus", "020", "search: +2 successes by discarding this")}
     game = cell(agent, actions, cards, deck={"*": 39}, setup=["take 020"], route=["shore.test", "shore.goal"])
     assert (game.play(0, 0, 5).rows["outcome"] == Outcome.WON).all()
+
+
+@pytest.mark.parametrize("agent", ["steady", "expert"])
+def test_a_card_that_the_last_test_needs_is_not_spent_to_save_two_draws(agent):
+    """Each Skill card shows one star, so a few cards pass the first test, and only the charm can pass the last."""
+    actions = {
+        "test": does("count tests", need=2, once=True, failure=["discard 30"]),
+        "goal": WIN | ONE_TRY | {"cost": 3, "need": 5, "requires": ["tests >= 1"]},
+    }
+    cards = {"charm": card("bonus", "020", "search: +2 successes by discarding this")}
+    game = cell(agent, actions, cards, deck={"*": 39}, setup=["take 020"], route=["shore.test", "shore.goal"])
+    # With the charm, the last test fails only if one of its three cards is a Curse card.
+    assert (game.play(0, 0, 100).rows["outcome"] == Outcome.WON).mean() > 0.6
