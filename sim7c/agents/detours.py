@@ -152,6 +152,8 @@ def _best_candidate(game: GameState, agent: AgentState, site: int) -> int:
         tempting = not known.feeds or (wants_food and cost < most)
         in_reach = tempting and candidate.site != site and is_joined(game, site, candidate.origin)
         if in_reach and not unmet_condition(game, candidate.action, game.present, candidate.site):
+            if not known.feeds:  # Only food is worth the risk of running out of cards on the way.
+                cost = spending_cost(game, agent, cost)
             if game.triggering & agent.plan.costly_types:
                 moves = 2.0 if candidate.origin != site else 1.0
                 cost += trip_cost(game, agent, candidate.action, site, float(candidate.steps), moves) / known.repeats
