@@ -61,10 +61,12 @@ class Session:
         self._until_exit, self._while_playing = ExitStack(), ExitStack()
 
     def __enter__(self) -> Self:
-        self.progress = self._until_exit.enter_context(monitored(self.options["progress"], self.options["cancel"]))
-        if (threads := self.options["threads"]) is not None:
-            token = usual_threads.set(whole_number("threads", threads, 1, limits.THREADS))
-            self._until_exit.callback(usual_threads.reset, token)
+        with ExitStack() as stack:  # A bad option must undo what was set up before it, since `__exit__` will not run.
+            self.progress = stack.enter_context(monitored(self.options["progress"], self.options["cancel"]))
+            if (threads := self.options["threads"]) is not None:
+                token = usual_threads.set(whole_number("threads", threads, 1, limits.THREADS))
+                stack.callback(usual_threads.reset, token)
+            self._until_exit.push(stack.pop_all())
         return self
 
     def __exit__(self, *error: Any) -> None:

@@ -76,6 +76,16 @@ def test_what_would_change_the_result_is_never_ignored(case, message):
     assert message in sim7c("check", MISREAD / f"{case}.toml").refusal
 
 
+def test_a_call_that_was_refused_does_not_silence_the_notes_of_later_calls(caplog):
+    case = MISREAD / "row-per-copy.toml"
+    with pytest.raises(api.InputError) as refusal:
+        api.run(case, threads=0)
+    for _ in range(2):
+        api.run(case, games=20)
+    assert "threads" in str(refusal.value)
+    assert ["copies" in record.message for record in caplog.records] == [True, True]
+
+
 def test_the_api_logs_a_note_once_in_each_call(caplog, capsys):
     case = MISREAD / "row-per-copy.toml"
     api.compare(case, case, games=20)
