@@ -5,7 +5,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -65,4 +65,17 @@ collecting_seldom = SharedContext(_with_higher_thresholds)
 """A context manager within which Python's garbage collector runs less often.
 
 At its usual pace, the collector takes up to a third of the time that is needed to prepare a scenario for play.
+"""
+
+
+def _with_one_blas_thread() -> AbstractContextManager[object]:
+    from threadpoolctl import threadpool_limits
+
+    return cast(AbstractContextManager[object], threadpool_limits(1, "blas"))
+
+
+single_threaded_algebra = SharedContext(_with_one_blas_thread)
+"""A context manager within which NumPy's linear algebra uses one thread.
+
+Its other threads gain nothing on small matrices, and they keep the processor busy while they wait for more work.
 """

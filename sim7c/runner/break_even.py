@@ -13,7 +13,7 @@ from sim7c import limits
 from sim7c.runner.base_variants import AnyVariant, BaseVariant
 from sim7c.runner.playing import Runner
 from sim7c.runner.tally import LOST, OTHER_LOSSES, WON, Keep, Tally
-from sim7c.stats.ranking import log_odds
+from sim7c.stats.log_odds import log_odds
 
 # The most handicaps that are tried in the search for a 50% win rate, and the games played at each.
 _MOST_PROBES, _PROBE_GAMES = 8, 64

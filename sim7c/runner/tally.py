@@ -33,6 +33,7 @@ class Keep(Flag):
 
     WINS = auto()  # whether each game was won, which is needed to compare two versions game by game
     LENGTHS = auto()  # the number of actions and of revivals in each game
+    GOALS = auto()  # the histogram of the goals that were done
     DETAILS = auto()  # histograms of the games, and the engine's statistics for each action, card and terrain
 
 
@@ -67,6 +68,8 @@ class Tally:
             tally.per_game["won"] = [outcome < WON.stop]
         for name in ("actions", "revivals") if Keep.LENGTHS in keep else ():
             tally.per_game[name] = [rows[name].astype(np.min_scalar_type(rows[name].max()))]
+        if Keep.GOALS in keep:
+            tally.histograms["goals"] = _histogram(outcome, rows["goals"].astype(np.int64))
         if Keep.DETAILS in keep:
             tally.histograms = {name: _histogram(outcome, rows[name].astype(np.int64)) for name in _HISTOGRAM_COLUMNS}
             tally.first_game = np.full(tally.histograms["actions"].shape, _NO_GAME)

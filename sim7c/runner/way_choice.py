@@ -23,7 +23,7 @@ from sim7c.cancellation import cancellable
 from sim7c.content.language.weights import Agent
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
-from sim7c.global_state import collecting_seldom
+from sim7c.global_state import collecting_seldom, single_threaded_algebra
 from sim7c.runner.base_variants import AnyVariant, BaseVariant, load_engine
 from sim7c.runner.break_even import at_break_even, at_its_limit
 from sim7c.runner.cells import CellSpec
@@ -32,7 +32,8 @@ from sim7c.runner.pool import Pool
 from sim7c.runner.progress import ProgressTracker
 from sim7c.runner.remaining_ways import remaining_ways
 from sim7c.runner.stored_answers import stored
-from sim7c.runner.way_search import WayRace, better_rival
+from sim7c.runner.way_rivals import better_rival
+from sim7c.runner.way_search import WayRace
 from sim7c.tables.ways import Way
 from sim7c.wayfinding.proposals import WayFinder
 from sim7c.wayfinding.rerouting import rerouted
@@ -183,7 +184,7 @@ def _search(reference: BaseVariant) -> WayChoice:
     finders = {
         name: cancellable(partial(finder_for, reference, Way.prescribed(scenario, name))) for name in ("", *names)
     }
-    with collecting_seldom, private_runner() as runner:
+    with collecting_seldom, single_threaded_algebra, private_runner() as runner:
         races = {name: WayRace(runner, reference, finder) for name, finder in finders.items()}
         ranking, even = races[""].run(), races[""].variant
         found: dict[str, Any] = {"strain": even.strain, "counter": even.strained_counter}

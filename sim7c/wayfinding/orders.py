@@ -1,7 +1,6 @@
 """Proposing orders for the actions that lift a curse (its goals), and optional actions that may help."""
 
 from collections.abc import Iterator
-from itertools import islice
 from random import Random
 
 from sim7c.agents.plan import GATED_COST
@@ -14,7 +13,6 @@ Order = tuple[int, ...]
 
 _SAMPLED_GOALS = 1500  # random orders of goals are generated until they hold about this many goals in all
 _MOST_SAMPLES = 160
-_MOST_REORDERINGS = 60
 _MOST_GOALS = 64  # the most goals in one randomly generated order
 
 
@@ -58,27 +56,6 @@ def _random_order(planner: RoutePlanner, ending: int, random: Random, *, greed: 
         if not times:
             return progress
     return None
-
-
-def reorderings(planner: RoutePlanner, goals: Order) -> Iterator[Order]:
-    """Yield the feasible orders that move up to three consecutive goals earlier or later, the smallest moves first."""
-    last = len(goals) - 1
-    moves = [
-        (start, start + size, start + size + jump)
-        for jump in range(1, last)
-        for size in (1, 2, 3)
-        for start in range(last)
-    ]
-    orders = (
-        order
-        for start, middle, end in moves
-        if end <= last
-        for cut in (middle, end - (middle - start))
-        for order in [(*goals[:start], *goals[cut:end], *goals[start:cut], *goals[end:])]
-    )
-    for order in islice(dict.fromkeys(orders), _MOST_REORDERINGS):
-        if order != goals and is_feasible(planner, order):
-            yield order
 
 
 def is_feasible(planner: RoutePlanner, order: Order) -> bool:

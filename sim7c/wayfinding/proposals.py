@@ -1,52 +1,31 @@
-"""Working out a complete way through a curse from its goals, and from a seed or some terrains for its path.
+"""Working out a complete way through a curse from its goals and some of the terrains on its path.
 
 A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
-
-from cachetools import cached
 
 from sim7c.agents.plan import GATED_COST
 from sim7c.agents.planning.assembly import route_planner
 from sim7c.agents.planning.clocks import Clocks
-from sim7c.agents.planning.itinerary import Itinerary, Walk
-from sim7c.agents.planning.roads import Roads
+from sim7c.agents.planning.itinerary import Itinerary
 from sim7c.agents.planning.routes import RoutePlanner
 from sim7c.engine.courses import planner_for
 from sim7c.engine.games import Cell
 from sim7c.tables.build import with_routes
 from sim7c.tables.ways import Course, Leg, Way
-from sim7c.wayfinding.legs import LegRequest, random_leg
 from sim7c.wayfinding.orders import errands
-from sim7c.wayfinding.sketches import MapSketch
 
 Goals = tuple[tuple[int, ...], ...]
 """For each curse, the indices of its goal actions, in order."""
 
 _MOST_ERRANDS = 6
-# One random path in this many is generated with the map's exact costs and rewards. The others use rounded ones.
-_EXACT_EVERY = 14
+_SMALL_MAP = 60  # the most sites that a small map has
 # To compare paths by one number, time is converted into cards. Using all the time before a deadline counts as this many
 # cards.
 _CARDS_PER_CLOCK = 100.0
-
-
-class Proposal(NamedTuple):
-    """The choices from which a way through a curse is generated: its goals, and the random seeds of its path.
-
-    Attributes:
-        goals: The goals, in order.
-        seed: The seed from which the path is generated, or 0 for the shortest path.
-        redrawn: The stretches of the path that are generated from other seeds, each as the site where it ends and its
-            seed.
-    """
-
-    goals: Goals
-    seed: int = 0
-    redrawn: tuple[tuple[int, int], ...] = ()
 
 
 class Journey(NamedTuple):
@@ -67,23 +46,22 @@ class WayFinder:
         directions: That way, in which the goals may be missing and the path may have gaps.
 
     Attributes:
-        plain: The proposal that takes the shortest path through the cheapest goals.
+        plain_goals: The goals that the designer prescribes, or else the cheapest ones.
+        waypoints: For each goal's action, the sites that the designer wants the party to pass on the way to it.
         free_curses: The indices of the curses whose goals the designer has left open.
         has_clocks: Whether some counter has a deadline that loses the game.
+        has_small_map: Whether the map is so small that every side trip can be tried at every point of a way.
         fixed_way: The prescribed way, if the directions list its whole path and so leave nothing to choose.
-        way: Returns a proposal as a designer would write it, with card IDs and terrain numbers.
     """
 
     def __init__(self, cell: Cell, directions: Way) -> None:
         self._cell, self._built, course = cell, cell.built, cell.course
-        self.plain = Proposal(tuple(map(tuple, course.goals)))
+        self.plain_goals: Goals = tuple(map(tuple, course.goals))
         self.free_curses = [curse for curse, goals in enumerate(Course.of(directions, cell.built).goals) if not goals]
-        self._waypoints = {leg.action: leg.waypoints for legs in course.legs for leg in legs[::-1] if leg.waypoints}
-        self._planners, self._clocks, self.way = cache(self._planner), cache(Clocks), cache(self._way)
-        self._sketches = cache(lambda roads, exact: MapSketch(roads, self.prizes, exact=exact))
-        # Cache the random paths to each target, because many ways through the map begin alike.
-        self._legs = cached({}, key=_leg_key)(random_leg)
+        self.waypoints = {leg.action: leg.waypoints for legs in course.legs for leg in legs[::-1] if leg.waypoints}
+        self._planners, self._clocks = cache(self._planner), cache(Clocks)
         self.has_clocks = any(clock.fatal for clock in cell.clocks.values())
+        self.has_small_map = len(cell.names.sites) <= _SMALL_MAP
         self.fixed_way: Way | None = None
         if directions.terrains and not self.free_curses and self._itinerary(course).complete:
             legs = tuple(tuple(leg for leg in own if leg.action) for own in course.legs)
@@ -97,9 +75,9 @@ class WayFinder:
     @cached_property
     def errands(self) -> list[int]:
         """The optional actions that may be added to the goals. Those nearest to the shortest path come first."""
-        if self.fixed_way or not any(self.plain.goals):
+        if self.fixed_way or not any(self.plain_goals):
             return []
-        planner, steps = self.planner(self.plain.goals), self._itinerary(self._cell.course).steps
+        planner, steps = self.planner(self.plain_goals), self._itinerary(self._cell.course).steps
         away = planner.roads.paths_from({step.site for step in steps}, GATED_COST - 1) | {0: (0, 0)}
         sites = {action: planner.site_of(planner.start, action) for action in errands(planner)}
         lengths = {action: away[site][0] for action, site in sites.items() if site in away}
@@ -109,14 +87,14 @@ class WayFinder:
         """Return the whole way through the goals and map sites in `course`, with shortest paths filling any gaps."""
         itinerary = self._itinerary(course)
         goals, steps = tuple(map(tuple, course.goals)), itinerary.steps
-        way = self._course(goals, itinerary.waypoints(sum(map(len, goals)))).way(self._built)
+        way = self.course(goals, itinerary.waypoints(sum(map(len, goals)))).way(self._built)
         prizes = sum(self.prizes[site] for site in {step.site for step in steps})
         return Journey(way, sum(step.cost for step in steps), prizes)
 
     def shortest_cost(self, goals: Goals) -> float:
         """Return the cost in cards of the shortest path through these goals. Time used is converted into cards too."""
         planner = self.planner(goals)
-        steps = self._itinerary(self._drawn(Proposal(goals))).steps
+        steps = self._itinerary(self.course(goals, [self.waypoints.get(goal, ()) for goal in sum(goals, ())])).steps
         share = self._clocks(planner.roads).share_used(steps, planner.tasks(goals)) if self.has_clocks else 0.0
         return sum(step.cost for step in steps) + _CARDS_PER_CLOCK * share
 
@@ -124,40 +102,14 @@ class WayFinder:
         """Return an object that plans how to reach goals, on the map with the passages that these goals open."""
         return self._planners(tuple(tuple(sorted(set(route))) for route in goals))
 
+    def course(self, goals: Goals, waypoints: Sequence[Sequence[int]]) -> Course:
+        """Return the way through these goals that passes, before each goal, the sites that `waypoints` lists for it."""
+        legs = map(Leg, sum(goals, ()), map(tuple, waypoints))
+        return self._cell.course._replace(legs=tuple(tuple(next(legs) for _ in route) for route in goals))
+
     def _planner(self, goals: Goals) -> RoutePlanner:
         return route_planner(with_routes(self._built, list(map(list, goals))), self._cell.course.avoided)
-
-    def _way(self, proposal: Proposal) -> Way:
-        return self.journey(self._drawn(proposal)).way
-
-    def _drawn(self, proposal: Proposal) -> Course:
-        """Return a proposal's goals, with the sites that the party explores on its way to each."""
-        planner, actions = self.planner(proposal.goals), sum(proposal.goals, ())
-        roads, walk, waypoints = planner.roads, planner.start.walk.fork(), [list[int]() for _ in actions]
-        for task in planner.tasks(proposal.goals):
-            prescribed = self._waypoints.get(task.action, ()) if task.action == actions[task.goal] else ()
-            targets = list(filter(None, (*prescribed, task.site)))
-            for place, target in enumerate(targets):
-                known = len(walk.seen)
-                seed = dict(proposal.redrawn).get(target, proposal.seed)
-                sketch = self._sketches(roads, seed % _EXACT_EVERY == 2)
-                request = LegRequest(target, seed, frozenset(targets[place:]) - {target})
-                for site in (*(self._legs(sketch, roads, walk, request) if seed else ()), target):
-                    walk.go(roads, site)
-                explored = list(walk.seen)[known:]
-                waypoints[task.goal] += explored if explored[-1:] == [target] else [*explored, target]
-            walk.do(roads, task)
-        return self._course(proposal.goals, waypoints)
 
     def _itinerary(self, course: Course) -> Itinerary:
         planner = self.planner(course.goals)
         return Itinerary(planner.roads, planner.tasks(tuple(map(tuple, course.goals))), course.waypoints)
-
-    def _course(self, goals: Goals, waypoints: Sequence[Sequence[int]]) -> Course:
-        legs = map(Leg, sum(goals, ()), map(tuple, waypoints))
-        return self._cell.course._replace(legs=tuple(tuple(next(legs) for _ in route) for route in goals))
-
-
-def _leg_key(sketch: MapSketch, roads: Roads, walk: Walk, request: LegRequest) -> Hashable:
-    """Return the cache key for a call of `random_leg`, which holds all that its random path depends on."""
-    return sketch, roads, frozenset(walk.seen), walk.site, request

@@ -12,7 +12,7 @@ from sim7c.runner import CellSpec, Variant
 from sim7c.runner.base_variants import load_engine
 from sim7c.runner.remaining_ways import remaining_ways
 from sim7c.runner.way_choice import choice_for, private_runner
-from sim7c.runner.way_search import better_rival
+from sim7c.runner.way_rivals import better_rival
 from sim7c.tables.ways import Way
 from tests.support.command import CASES
 from tests.support.forks import RICH_HILL, TOLLS, fork, sites_entered

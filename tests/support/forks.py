@@ -3,6 +3,9 @@
 from itertools import groupby
 
 import sim7c
+from sim7c.runner.way_choice import finder_for, reference_variant
+from sim7c.tables.ways import Way
+from sim7c.wayfinding.outlines import Outliner
 
 # Two ways lead from 010 to the gate at 014: east through 011, and north through 012 and 013.
 FORK = """
@@ -39,3 +42,8 @@ def sites_entered(scenario, game=0):
     """The terrains to which the party moves in one game, in order."""
     sites = sim7c.replay(scenario, game).summary.site
     return [site for site, _ in groupby(sites)][1:]
+
+
+def outliner_of(scenario):
+    """What makes the ways that the search proposes for a scenario."""
+    return Outliner(finder_for(reference_variant(scenario), Way.prescribed(scenario)))

@@ -77,10 +77,10 @@ class Walk:
             if edge and not explores and edge.passage != Passage.ACTION:
                 cost -= roads.fog[self.site]
             yield ItineraryStep(self.site, task, cost, to, edge, explores)
-            self._arrive(roads, to)
-        self._arrive(roads, target or self.site)
+            self.arrive(roads, to)
+        self.arrive(roads, target or self.site)
 
-    def _arrive(self, roads: Roads, site: int) -> None:
+    def arrive(self, roads: Roads, site: int) -> None:
         """Put the party on `site`, and merge the explored regions that this site connects."""
         self.site = site
         if site not in self.seen:
@@ -108,7 +108,7 @@ class Walk:
         """Record a step in which the party does `task`, whose position in the list of tasks is `index`."""
         self.steps.append(ItineraryStep(self.site, index, task.cost))
         self.cost += task.cost
-        self._arrive(roads, task.leads_to or self.site)
+        self.arrive(roads, task.leads_to or self.site)
 
 
 class Itinerary:

@@ -5,22 +5,22 @@ import pytest
 import sim7c
 from sim7c.runner.way_choice import finder_for, reference_variant
 from sim7c.tables.ways import Way
-from sim7c.wayfinding.candidates import first_candidates, goal_lists, local_changes
-from sim7c.wayfinding.proposals import Proposal
+from sim7c.wayfinding.goal_lists import goal_lists
 from tests.support.command import CASES
-from tests.support.forks import RICH_HILL, fork
+from tests.support.forks import RICH_HILL, fork, outliner_of
 
 HUB = CASES / "ways" / "hub-order.toml"
 EASTERN, NORTHERN = ["010", "011", "014"], ["010", "012", "013", "014"]
 
 
-def finder_of(scenario):
-    return finder_for(reference_variant(scenario), Way.prescribed(scenario))
-
-
 def paths_of(scenario):
-    finder = finder_of(scenario)
-    return [finder.way(proposal) for proposal in first_candidates(finder, has_other_goals=False)]
+    outliner = outliner_of(scenario)
+    return [outliner.way(outliner.drawn(outliner.finder.plain_goals, seed)) for seed in range(40)]
+
+
+def goals_proposed(scenario):
+    outliner = outliner_of(scenario)
+    return [outliner.way(outliner.drawn(goals)).goals for goals in goal_lists(outliner.finder)]
 
 
 def test_both_branches_of_a_fork_are_proposed_and_the_shorter_comes_first(tmp_path):
@@ -49,17 +49,20 @@ def test_a_small_edit_changes_only_the_few_paths_that_are_drawn_with_exact_costs
 
 
 def test_all_24_orders_of_four_goals_are_proposed():
-    finder = finder_of(sim7c.load(HUB.with_stem("hub")))
-    ways = [finder.way(Proposal(goals)) for goals in goal_lists(finder)]
-    assert len({tuple(goal for goal in way.goals if not goal.startswith("belfry")) for way in ways}) == 24
+    orders = goals_proposed(sim7c.load(HUB.with_stem("hub")))
+    assert len({tuple(goal for goal in goals if not goal.startswith("belfry")) for goals in orders}) == 24
 
 
-def test_local_changes_are_new_ways():
-    finder = finder_of(sim7c.load(HUB.with_stem("hub")))
-    played = {finder.way(proposal): proposal for proposal in first_candidates(finder, has_other_goals=True)}
-    ways = [finder.way(proposal) for proposal in local_changes(finder, list(played.values())[:2], played, [5, 0, 20])]
-    assert len(set(ways)) == len(ways) > 10 and played.keys().isdisjoint(ways)
-    assert len({tuple(way.goals) for way in ways}) > 5
+def test_following_a_way_skips_what_is_explored_and_fills_gaps_by_the_shortest_path(tmp_path):
+    outliner = outliner_of(fork(tmp_path, *RICH_HILL))
+    ways = {
+        tuple(outliner.way(way).terrains): way
+        for way in map(outliner.drawn, [outliner.finder.plain_goals] * 9, range(9))
+    }
+    north, hill, gate, goal = ways[tuple(NORTHERN)].entries
+    assert outliner.following((hill, goal)) is ways[tuple(NORTHERN)]
+    assert outliner.following((hill, north, gate, goal)) is ways[tuple(NORTHERN)]
+    assert outliner.following((goal,)) is ways[tuple(EASTERN)]
 
 
 def test_a_path_to_a_waypoint_does_not_lead_through_the_goal(tmp_path):
@@ -70,8 +73,7 @@ def test_a_path_to_a_waypoint_does_not_lead_through_the_goal(tmp_path):
 def test_an_errand_comes_after_the_goal_that_gives_its_key(tmp_path):
     chest = "cards.start.actions.open = { once = true, requires = ['holding 020'], success = ['recover 20'] }"
     key = "cards.hill.actions.dig = { once = true, success = ['take 020'] }"
-    finder = finder_of(fork(tmp_path, chest, key, 'curses.gate.route = ["hill.dig", "gate.open"]'))
-    orders = [finder.way(Proposal(goals)).goals for goals in goal_lists(finder)]
+    orders = goals_proposed(fork(tmp_path, chest, key, 'curses.gate.route = ["hill.dig", "gate.open"]'))
     assert orders == [["hill.dig", "gate.open"], ["hill.dig", "start.open", "gate.open"]]
 
 
@@ -79,7 +81,5 @@ def test_a_locked_prize_with_a_lasting_effect_is_proposed_even_if_its_test_is_ex
     """Only games can tell what the charm saves, so its test must not rule it out beforehand."""
     chest = "cards.hill.actions.open = { cost = 4, once = true, requires = ['holding 020'], success = ['take 021'] }"
     charm = "cards.charm = { kind = 'quest', number = '021', effects = ['any: -1 card'] }"
-    finder = finder_of(
-        fork(tmp_path, chest, charm, "cards.north.actions.dig = { once = true, success = ['take 020'] }")
-    )
-    assert ["hill.open", "gate.open"] in [finder.way(Proposal(goals)).goals for goals in goal_lists(finder)]
+    key = "cards.north.actions.dig = { once = true, success = ['take 020'] }"
+    assert ["hill.open", "gate.open"] in goals_proposed(fork(tmp_path, chest, charm, key))

@@ -1,0 +1,49 @@
+"""Testing whether another way through a curse wins significantly more often than the one that the party takes.
+
+A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
+"""
+
+from collections.abc import Sequence
+
+from sim7c.runner.base_variants import BaseVariant
+from sim7c.runner.playing import Runner
+
+# An alternative way through the curse is tested against the current one after each of these numbers of games. It plays
+# on only if it leads by more than the share of games that is paired with that number.
+_RIVAL_LOOKS = (160, 0.02), (480, 0.02), (1440, 0.025), (3600, 1.0)
+_RIVAL_Z = 2.6  # an alternative way through the curse must win more by this many standard errors to be adopted
+
+
+def better_rival(runner: Runner, held: BaseVariant, rivals: Sequence[BaseVariant]) -> BaseVariant | None:
+    """Return the alternative in `rivals` that wins most, if it is significantly better than the current choice, `held`.
+
+    All of them play the same games. The result is None if no alternative is significantly better. If their handicap
+    has moved a deadline, the winner is tested against all the others again with the real deadline.
+    """
+    best = _significantly_better(runner, held, rivals) or held
+    best = best_with_real_deadline(runner, best, [variant for variant in (held, *rivals) if variant is not best])
+    return None if best is held else best
+
+
+def best_with_real_deadline(runner: Runner, leader: BaseVariant, rivals: Sequence[BaseVariant]) -> BaseVariant:
+    """Return `leader`, unless one of `rivals` wins significantly more once their deadline is no longer moved.
+
+    An earlier deadline favours ways that spend cards to save time, even if the party really has time to spare.
+    """
+    if not (leader.strained_counter and leader.strain):
+        return leader
+    real = {rival.strained(-rival.strain): rival for rival in rivals}
+    better = _significantly_better(runner, leader.strained(-leader.strain), list(real))
+    return real[better] if better else leader
+
+
+def _significantly_better(runner: Runner, held: BaseVariant, rivals: Sequence[BaseVariant]) -> BaseVariant | None:
+    """Return the variant in `rivals` that wins most, or None if none wins significantly more than `held`."""
+    for games, least_lead in _RIVAL_LOOKS:
+        runner.play([held, *rivals] if rivals else [], games)
+        gains = {rival: runner.difference(rival, held, _RIVAL_Z) for rival in rivals}
+        best = max(gains, key=lambda rival: gains[rival].value, default=None)
+        if best and gains[best].low > 0:
+            return best
+        rivals = [rival for rival, gain in gains.items() if gain.value > least_lead]
+    return None

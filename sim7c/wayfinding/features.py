@@ -1,0 +1,103 @@
+"""Describing each stage of a way through a curse by numbers, so that one way's games can inform on similar ways.
+
+A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path. A stage is the
+part of a way that leads to one goal.
+
+Nothing here says which way is better. The model in `stats/hazards.py` learns that from the games. The weights below
+only say about how much each feature tends to matter. They were fitted to games on the built-in and two test curses.
+"""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim7c.stats.hazards import Floats
+from sim7c.wayfinding.outlines import Outline, Outliner
+
+_MOST_STAGES = 16  # in a way with more goals than this, each stage has several goals
+# What the party did before a stage matters less the longer ago it was. It fades by a factor of e over this many cards.
+_MEMORY = 70.0
+# The weights of having reached a site or a target, of each card of recent costs, and of each card of recent rewards.
+_PER_ENTRY, _PER_COST, _PER_REWARD = 0.38, 0.015, 0.028
+# A shortfall is how many cards the party has spent and not recovered. One that is larger by _SHORTFALL_UNIT cards
+# counts as e times as dangerous, and the logarithm of a stage's summed danger has the weight _PER_SHORTFALL.
+_SHORTFALL_UNIT, _PER_SHORTFALL = 12.0, 0.45
+_COST_FACTORS = np.array([[0.7], [1.0], [1.4]])  # the shortfalls are worked out with each of these factors on the costs
+_STORED_FOOD = 10.0  # the cards that a party with a full deck is taken to be able to carry as food
+_LEAST_REWARDS = 0.25  # the rewards along a way are taken to pay for at least this share of its costs
+_SUMS = 2 + len(_COST_FACTORS)  # the number of features that do not stand for one site or target
+
+
+class _Description(NamedTuple):
+    """The features of one way.
+
+    Attributes:
+        stages: The numbers of the way's stages. In different ways, the stages to the same goal have the same number.
+        columns: The numbers of the features that the way has. All its other features are 0.
+        values: The values of those features, with a row for each stage.
+    """
+
+    stages: NDArray[np.int64]
+    columns: NDArray[np.int64]
+    values: Floats
+
+
+class Describer:
+    """Works out the features of ways through one curse.
+
+    Args:
+        outliner: The object that makes the ways.
+    """
+
+    def __init__(self, outliner: Outliner) -> None:
+        self._outliner, self._described = outliner, cache(self._describe)
+        self._stage_of, self._column_of = dict[int, int](), dict[int, int]()
+        self._goals_per_stage = 1 + max(sum(map(len, outliner.finder.plain_goals)) - 1, 0) // _MOST_STAGES
+
+    def features(self, outlines: Sequence[Outline]) -> tuple[Floats, NDArray[np.bool_]]:
+        """Return these ways' features by stage, way and feature, and for each stage which of the ways have it."""
+        descriptions = list(map(self._described, outlines))
+        features = np.zeros((len(self._stage_of), len(outlines), _SUMS + len(self._column_of)))
+        has_stage = np.zeros(features.shape[:2], np.bool_)
+        for index, (stages, columns, values) in enumerate(descriptions):
+            features[stages[:, None], index, columns], has_stage[stages, index] = values, True
+        return features, has_stage
+
+    def by_stage(self, outline: Outline, losses: NDArray[np.int64]) -> tuple[NDArray[np.int64], Floats]:
+        """Return the numbers of a way's stages and the losses in each, given the losses after each count of goals."""
+        stages = self._described(outline).stages
+        places = np.minimum(np.arange(len(losses)) // self._goals_per_stage, len(stages) - 1)
+        return stages, np.bincount(places, losses, len(stages)).astype(float)
+
+    @cached_property
+    def _cost_factors(self) -> Floats:
+        """Factors under which the shortest way's costs about equal its rewards, since a party has other gains too."""
+        shortest = self._outliner.drawn(self._outliner.finder.plain_goals)
+        return _COST_FACTORS * max(float(self._rewards(shortest).sum()) / max(sum(shortest.costs), 1), _LEAST_REWARDS)
+
+    def _rewards(self, outline: Outline) -> Floats:
+        prizes = self._outliner.finder.prizes
+        return np.array([prizes[entry] if entry > 0 else 0.0 for entry in outline.entries])
+
+    def _describe(self, outline: Outline) -> _Description:
+        entries, costs, rewards = outline.entries, np.array(outline.costs), self._rewards(outline)
+        goals = [place for place, entry in enumerate(entries) if entry in self._outliner.goal_of]
+        ends = np.array([*goals[self._goals_per_stage - 1 : -1 : self._goals_per_stage], len(entries) - 1])
+        starts, keys = np.r_[0, ends[:-1] + 1], [entries[end] for end in ends]
+        stages = [
+            self._stage_of.setdefault(key, len(self._stage_of))
+            for key in (keys if self._goals_per_stage == 1 else range(len(keys)))
+        ]
+        before = np.cumsum(costs) - costs
+        recency = np.exp(np.minimum(before - before[starts, None], 0) / _MEMORY)
+        recency *= np.arange(len(entries)) <= ends[:, None]
+        # The shortfall just before each reward. Rewards beyond what the party can store are lost.
+        net_costs = np.cumsum(self._cost_factors * costs - rewards, axis=1)
+        shortfalls = net_costs + rewards - np.minimum(np.minimum.accumulate(net_costs, axis=1) + _STORED_FOOD, 0)
+        dangers = _PER_SHORTFALL * np.logaddexp.reduceat(shortfalls / _SHORTFALL_UNIT, starts, axis=1).T
+        values = dangers, _PER_COST * recency @ costs, _PER_REWARD * recency @ rewards, _PER_ENTRY * recency
+        columns = [_SUMS + self._column_of.setdefault(entry, len(self._column_of)) for entry in entries]
+        return _Description(np.array(stages), np.array([*range(_SUMS), *columns]), np.column_stack(values))

@@ -1,0 +1,63 @@
+"""The changes that the search makes to a way. No games are played here."""
+
+import pytest
+
+import sim7c
+from sim7c.tables.ways import Way
+from sim7c.wayfinding.changes import Changes
+from sim7c.wayfinding.goal_lists import goal_lists
+from tests.support.command import CASES
+from tests.support.forks import outliner_of
+
+HUB, ORDERED_HUB = CASES / "ways" / "hub.toml", CASES / "ways" / "hub-order.toml"
+
+
+def changes_of(scenario):
+    """The shortest way, what turns a way into card IDs and terrain numbers, and the changes from a small stock."""
+    outliner = outliner_of(scenario)
+    stock = [outliner.drawn(goals, seed) for goals in goal_lists(outliner.finder)[:6] for seed in range(4)]
+    return stock[0], outliner.way, Changes(outliner, stock)
+
+
+def test_changes_reorder_free_goals_but_never_drop_one_or_hang_a_tongue_before_it_is_fetched():
+    start, way_of, changes = changes_of(sim7c.load(HUB))
+    orders = {tuple(way_of(result).goals) for result in changes.of(start)}
+    assert start not in changes.of(start) and len(orders) > 20
+    fetches = {
+        "north": "eyrie.rob-nest",
+        "east": "drowned-chapel.dive",
+        "south": "buried-gate.dig",
+        "west": "boar-king.fight",
+    }
+    for goals in orders:
+        assert sorted(goals) == sorted(way_of(start).goals) and goals[-1] == "belfry.ring"
+        assert all(goals.index(fetch) < goals.index(f"belfry.hang-{side}") for side, fetch in fetches.items())
+
+
+@pytest.mark.parametrize("waypoints", [[], ["727", "716"]])
+def test_no_change_alters_what_the_designer_prescribes(waypoints):
+    route = [*waypoints, *Way.prescribed(sim7c.load(ORDERED_HUB)).goals]
+    start, way_of, changes = changes_of(sim7c.load(ORDERED_HUB, overrides=f"curses.silent-bell.route={route}"))
+    results = list(changes.of(start))
+    assert len(results) > 20
+    for way in map(way_of, [*results, changes.combined(start, results, 5)]):
+        entries = iter(way.entries)
+        assert way.goals == route[len(waypoints) :] and all(entry in entries for entry in route)
+
+
+def test_on_a_small_map_a_side_trip_is_tried_between_any_two_goals():
+    start, way_of, changes = changes_of(sim7c.load(ORDERED_HUB))
+    ways = [way.entries for way in map(way_of, changes.of(start)) if "746" in way.terrains]
+    assert {sum("." in entry for entry in entries[: entries.index("746")]) for entries in ways} == set(range(9))
+
+
+def test_changes_to_different_parts_combine_and_one_to_the_same_part_is_skipped():
+    start, way_of, changes = changes_of(sim7c.load(ORDERED_HUB))
+
+    def trips(way):
+        return set(way_of(way).terrains) - set(way_of(start).terrains)
+
+    warren, spring = ([way for way in changes.of(start) if trips(way) == {number}] for number in ("746", "716"))
+    assert trips(changes.combined(start, [warren[-1], spring[0]], 2)) == {"746", "716"}
+    assert changes.combined(start, [warren[-1], spring[0]], 1) is warren[-1]
+    assert changes.combined(start, warren[:2], 2) is warren[0]
