@@ -201,3 +201,30 @@ def test_a_first_timer_does_not_take_the_errands_of_a_veteran(tmp_path):
     veteran, first_timer = (Variant(CellSpec(scenario, 1, "normal", agent)) for agent in ("steady", "first-time"))
     assert veteran.played_way.goals == ["hill.open", "gate.open"]
     assert first_timer.played_way.goals == ["gate.open"]
+
+
+def test_the_search_combines_the_better_branch_of_each_of_many_forks(tmp_path):
+    """The long branch of a fork takes 2 more cards. Its rest gives back 6 at every other fork, and 1 at the others."""
+    lines = ['format = 1\ninclude = []\nrules.saving = false\ndeck.common = { "*" = 70, curse = 4 }']
+    lines += [
+        "areas.land.explore.cost = 1",
+        f"curses.chain = {{ start = '100', route = {[f't{n}00.dig' for n in range(2, 10)]} }}",
+    ]
+
+    def terrain(number, arrows, *actions):
+        keys = f"kind = 'terrain', number = {number}, area = 'land', arrows = {{ {arrows} }}"
+        lines.append(f"cards.t{number} = {{ {keys}, actions = {{ {', '.join(['move.cost = 1', *actions])} }} }}")
+
+    for junction in range(100, 1000, 100):
+        back = [f"west = {junction - 99}, south = {junction - 97}"] * (junction > 100)
+        onward = [f"east = {junction + 1}, north = {junction + 2}"] * (junction < 900)
+        dig = f"dig = {{ cost = 6, once = true, success = ['{'count holes' if onward else 'lift chain'}'] }}"
+        terrain(junction, ", ".join(back + onward), *[dig] * (junction > 100))
+        if onward:
+            terrain(junction + 1, f"west = {junction}, east = {junction + 100}")
+            terrain(junction + 2, f"south = {junction}, east = {junction + 3}")
+            rest = f"rest = {{ once = true, success = ['recover {1 if junction % 200 else 6}'] }}"
+            terrain(junction + 3, f"west = {junction + 2}, north = {junction + 100}", rest)
+    (tmp_path / "chain.toml").write_text("\n".join(lines), encoding="utf-8")
+    way, _ = chosen(sim7c.load(tmp_path / "chain.toml"))
+    assert [number for number in way.terrains if number.endswith("3")] == ["203", "403", "603", "803"]
