@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from sim7c.runner.base_variants import BaseVariant
 from sim7c.runner.playing import Runner
 
-# An alternative way through the curse is tested against the current one after each of these numbers of games. It plays
-# on only if it leads by more than the share of games that is paired with that number.
+# Each pair gives a number of games after which the alternative ways are tested against the current one, and the lead in
+# win rate that an alternative needs in order to play on. None plays on after the last test.
 _RIVAL_LOOKS = (160, 0.02), (480, 0.02), (1440, 0.025), (3600, 1.0)
 _RIVAL_Z = 2.6  # an alternative way through the curse must win more by this many standard errors to be adopted
 
@@ -17,8 +17,9 @@ _RIVAL_Z = 2.6  # an alternative way through the curse must win more by this man
 def better_rival(runner: Runner, held: BaseVariant, rivals: Sequence[BaseVariant]) -> BaseVariant | None:
     """Return the alternative in `rivals` that wins most, if it is significantly better than the current choice, `held`.
 
-    All of them play the same games. The result is None if no alternative is significantly better. If their handicap
-    has moved a deadline, the winner is tested against all the others again with the real deadline.
+    All of them play the same games. The result is None if no alternative is significantly better. If these games were
+    made harder or easier by moving a deadline, the best way, which may be `held`, is then tested against the others
+    with the real deadline.
     """
     best = _significantly_better(runner, held, rivals) or held
     best = best_with_real_deadline(runner, best, [variant for variant in (held, *rivals) if variant is not best])

@@ -2,7 +2,8 @@
 
 A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 
-Ways are compared under a handicap at which half of the games are won, since a difference shows best there.
+Ways are compared under a handicap at which half of the games are won, since a difference shows best there. A
+handicap makes the game harder or easier, by forcing discards or by moving a deadline.
 """
 
 from collections.abc import Iterable, Sequence
@@ -32,7 +33,7 @@ class _Effort(NamedTuple):
         first_games: The games that each generated way plays at first.
         rounds: The most rounds in which the best ways are changed.
         games: The games that each changed way plays in one round.
-        orders: The first round changes the best way for each of this many orders of the goals. Later ones have fewer.
+        orders: How many orders of the goals have their best way changed in the first round. Later rounds use fewer.
         first: How far the first round looks.
         last: How far the last round looks. The rounds in between go evenly from one to the other.
     """
@@ -49,13 +50,14 @@ class _Effort(NamedTuple):
 _ON_A_LARGE_MAP = _Effort(48, 10, 96, 1, Boldness(9, 6, 1.0), Boldness(9, 3, 0.5))
 _ON_A_SMALL_MAP = _Effort(64, 18, 56, 4, Boldness(12, 3, 0.6), Boldness(12, 2, 0.4))
 _ONE_ORDER_FROM = 0.8  # after this share of the rounds, only the best way of all is changed
-_PATIENCE = 5  # the changes end early once the same way has been the only one to change for this many rounds
+_PATIENCE = 5  # the rounds end early once this many in a row have all started from the same single way
 _FINAL_ROUNDS = (4, 160), (3, 300)  # the most ways that play in each of the last rounds, and their games
 # The number of random paths. If there are several lists of goals, _FIRST_PATHS of them lead through the cheapest list,
 # and the others are shared among the _GOAL_LISTS best lists.
 _PATHS, _FIRST_PATHS, _GOAL_LISTS = 40, 16, 4
 _LISTS_PLAYED_AGAIN = 8
-# The usual number of actions in a game. Shorter games are played more often and longer ones less, within these factors.
+# A typical game has this many actions. The number of games is scaled up if games are shorter and down if they are
+# longer, by a factor within these limits.
 _USUAL_ACTIONS, _GAME_FACTORS = 320, (0.5, 3.0)
 _CHECKED_WAYS = 24  # this many of the best ways are compared again with the real deadline, if the search moved it
 _MOST_IMBALANCE = 0.05  # the handicap is adjusted once the best way's win rate is clearly further than this from 50%
@@ -71,7 +73,7 @@ class WayRace:
         finder: Makes the ways.
 
     Attributes:
-        variant: After the search, `reference` on the best way, handicapped so that it wins about half of its games.
+        variant: After the search, `reference` with a handicap at which the best way wins about half of its games.
     """
 
     def __init__(self, runner: Runner, reference: BaseVariant, finder: WayFinder) -> None:
@@ -79,7 +81,7 @@ class WayRace:
         self._outliner, self._seeds = Outliner(finder), dict[Outline, int]()
         self._standings = Standings(runner, self._outliner)
         self._effort = _ON_A_SMALL_MAP if finder.has_small_map else _ON_A_LARGE_MAP
-        self._game_factor, self._handicap_step, self._last_adjustment = 1.0, 0.5, 0
+        self._game_factor = 1.0
 
     def run(self) -> list[Way]:
         """Run the search, and return every way through the curse that was played, the best first."""
@@ -104,7 +106,7 @@ class WayRace:
         return self._checked_without_handicap(ways) if self.variant.strained_counter else ways
 
     def _compare_goals(self, lists: Sequence[Goals]) -> None:
-        """Play every list of goals on the kind of path that has done best, and then the best lists on other paths."""
+        """Play every list of goals with the path seed that has done best. Then play the best lists with new seeds."""
         standings, games = self._standings, self._effort.first_games
         seed = self._seeds[standings.ranking[0]]
         self._compare([standings.ranking[0], *self._drawn((goals, seed) for goals in lists)], games)
@@ -131,7 +133,7 @@ class WayRace:
             self._compare([leaders[0], *changed], effort.games)
 
     def _best_by_order(self) -> list[Outline]:
-        """Return the best way for each order in which the sites of the goals are first reached, the best first."""
+        """Group the ways by the order in which they first reach the goals' sites, and rank each group's best way."""
         sites, best = self._outliner.target_sites, dict[tuple[int, ...], Outline]()
         for outline in self._standings.ranking:
             best.setdefault(tuple(entry for entry in outline.entries if entry in sites), outline)
@@ -159,12 +161,11 @@ class WayRace:
         self._game_factor = float(np.clip(_USUAL_ACTIONS / actions, *_GAME_FACTORS))
         # The best way so far owes some of its wins to luck, so its win rate must be clearly far from 50%.
         if max(leader.win_rate.low - 0.5, 0.5 - leader.win_rate.high) > _MOST_IMBALANCE:
-            direction = 1 if 2 * leader.wins > leader.games else -1
-            self._handicap_step /= 2 if direction == -self._last_adjustment else 1  # the last adjustment overshot
-            self.variant, self._last_adjustment = (
-                toward_break_even(self.variant, leader, self._handicap_step),
-                direction,
-            )
+            adjustment = toward_break_even(self.variant, leader, self._handicap_step).strain - self.variant.strain
+            if adjustment * self._last_adjustment < 0:  # the last adjustment overshot
+                self._handicap_step /= 2
+            self.variant = toward_break_even(self.variant, leader, self._handicap_step)
+            self._last_adjustment = adjustment
 
     def _checked_without_handicap(self, ways: Sequence[Way]) -> list[Way]:
         """Return the ranked ways through the map, after testing the best few again with the real deadline.
@@ -177,6 +178,7 @@ class WayRace:
     def _find_limit(self, way: Way, strain: int = 0) -> None:
         """Find whether time or cards limit a party on this way through the map, and the handicap for 50% wins."""
         self.variant = at_its_limit(self._runner, replace(self.variant, way=way), strain)
+        self._handicap_step, self._last_adjustment = 0.5, 0
 
     def _alone(self, way: Way) -> list[Way]:
         """Finish a search that found only one way through the map, and return that way in a list.

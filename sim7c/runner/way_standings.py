@@ -36,7 +36,7 @@ class Standings:
     def __init__(self, runner: Runner, outliner: Outliner) -> None:
         self._runner, self._outliner, self._describer = runner, outliner, Describer(outliner)
         self.ranking: list[Outline] = []
-        # A number for each handicap, and the variant that plays each way under the handicap with that number.
+        # `_handicaps` gives each handicap a number. `_variants` holds what is played for each way and handicap number.
         self._handicaps, self._variants = dict[tuple[str, int], int](), dict[tuple[Outline, int], BaseVariant]()
         self._latest_handicap = 0
 

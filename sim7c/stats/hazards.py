@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 # The prior variances of a stage's log hazard. The first part is shared by all candidates, the second by those in the
-# same group, and the third by those with similar features. The last part belongs to one candidate alone.
+# same group, and the third by those with similar features. The last is shared only if the features are equal.
 _SHARED_VARIANCE, _GROUP_VARIANCE, _FEATURE_VARIANCE, _OWN_VARIANCE = 2.0, 0.3, 1.5, 0.06**2
 _USUAL_LOG_HAZARD = -2.0
-# All features are multiplied by the one of these scales that fits the games best, since some games are more sensitive.
+# Features matter more in some curses than in others, so all are multiplied by whichever of these scales fits best.
 _SCALES = 0.7, 1.0, 1.5, 2.2
 _NEWTON_STEPS, _LARGEST_STEP = 3, 2.0
 # Estimates are rounded to this many decimals. Their last digits differ between processors, and must not decide a tie.
@@ -84,7 +84,10 @@ class HazardModel:
             log_hazards = _USUAL_LOG_HAZARD + (priors[self._scale] @ self._weights)[..., 0]
 
     def belief(self, candidates: Candidates) -> Belief:
-        """Return the estimated chances of some candidates. These may have further features, after the known ones."""
+        """Return the estimated chances of some candidates.
+
+        They may have extra features at the end, which count as 0 for the candidates that were played.
+        """
         played, features = self._played, candidates.features
         between = _prior(_distances(played.features, features), self._scale, played, candidates)
         hazards = candidates.has_stage * np.exp(_USUAL_LOG_HAZARD + (between.mT @ self._weights)[..., 0])
@@ -94,9 +97,10 @@ class HazardModel:
 
 
 def _as_measurements(log_hazards: Floats, arrivals: Floats, losses: Floats) -> tuple[Floats, Floats]:
-    """Return normal measurements of the log hazards that are like the games near this estimate, and their covariance.
+    """Approximate the results by normally distributed measurements of the log hazards, with their covariance.
 
-    The measurements are relative to the usual log hazard, and are returned as one column for each stage.
+    The approximation is accurate near `log_hazards`. The measurements are relative to the usual log hazard, and
+    are returned as one column for each stage.
     """
     hazards = np.exp(log_hazards.clip(-12, 2))
     chances, slopes = -np.expm1(-hazards), hazards * np.exp(-hazards)

@@ -3,8 +3,8 @@
 A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path. An
 errand is an optional action that is added to the goals because it may help, such as opening a shortcut.
 
-Most changes copy a part of another way from a fixed stock. That keeps the search within a space that is small enough to
-be searched thoroughly, so that two searches on nearly the same content find ways that are about equally good.
+Most changes copy a part of another way from a fixed stock. That keeps the number of changes small enough for most of
+them to be tried, so that two searches on nearly the same content usually find ways that are about equally good.
 """
 
 from collections.abc import Collection, Hashable, Iterator, Sequence
@@ -19,7 +19,7 @@ from sim7c.wayfinding.outlines import Entries, Outline, Outliner
 from sim7c.wayfinding.proposals import Goals
 
 _MOST_CHANGES = 200  # if a way has more possible changes than this, a random selection of them is tried
-# On a small map and on a large one: the most goals that move together, and the most other goals that they move past.
+# Each pair gives how many goals may be moved together, and how many other goals they may jump over.
 _GOAL_MOVES_ON_A_SMALL_MAP, _GOAL_MOVES = (2, 4), (1, 1)
 
 
@@ -42,21 +42,23 @@ class Changes:
 
     Args:
         outliner: Makes the ways.
-        stock: The ways whose parts may be copied. A changed way has the same goals as one of them, apart from errands.
+        stock: The ways whose parts may be copied. Apart from errands, each curse keeps goals that it has in one of
+            them.
 
     Attributes:
-        of: Returns the different ways that one change makes of a given way, each with that change.
+        of: Given a way, returns a dictionary from each way that is one change away to that change.
     """
 
     def __init__(self, outliner: Outliner, stock: Collection[Outline]) -> None:
         self._outliner, self._finder, self._stock = outliner, outliner.finder, stock
-        self._known_goals = {self._essence(outline.goals) for outline in stock}
+        self._stock_goals = {outline.goals for outline in stock}
+        self._essences = {essence for goals in self._stock_goals for essence in self._essences_of(goals)}
         self.of, self._is_allowed = cache(self._of), cache(self._allows)
 
     def combined(self, outline: Outline, results: Sequence[Outline], most: int) -> Outline:
-        """Return a way with up to `most` of the changes that turn it into `results`, preferring the earlier ones.
+        """Return `outline` with up to `most` changes made together. Each of `results` is `outline` with one change.
 
-        A change is skipped if it affects an entry that an earlier change affects.
+        The earlier results are preferred. A change is skipped if it affects an entry that an earlier change affects.
         """
         changes, taken, affected = self.of(outline), list[Outline](), set[int]()
         for result in results:
@@ -72,7 +74,8 @@ class Changes:
 
     def _of(self, outline: Outline) -> dict[Outline, Change]:
         entries = outline.entries
-        changes = list(dict.fromkeys(chain(self._copied(entries), self._moved_goals(entries), self._trips(entries))))
+        possible = dict.fromkeys(chain(self._copied(entries), self._moved_goals(entries), self._trips(entries)))
+        changes = [change for change in possible if change.removed != change.inserted]
         results: dict[Outline, Change] = {}
         for change in changes if len(changes) <= _MOST_CHANGES else Random(0).sample(changes, _MOST_CHANGES):
             if (result := self._applied(outline, [change])) and result is not outline:
@@ -92,19 +95,25 @@ class Changes:
 
     def _allows(self, goals: Goals) -> bool:
         finder = self._finder
-        return self._essence(goals) in self._known_goals and (
-            goals == finder.plain_goals or all(is_feasible(finder.planner(goals), route) for route in goals)
+        return goals in self._stock_goals or (
+            self._essences.issuperset(self._essences_of(goals))
+            and all(is_feasible(finder.planner(goals), route) for route in goals)
         )
 
-    def _essence(self, goals: Goals) -> Hashable:
-        """Return what no change may alter about a list of goals: all but its errands, and any order that is free."""
-        needed = [[goal for goal in route if goal not in self._finder.errands] for route in goals]
-        for curse in self._finder.free_curses:
-            needed[curse].sort()
-        return tuple(map(tuple, needed)), tuple(route[-1:] for route in goals)
+    def _essences_of(self, goals: Goals) -> Iterator[Hashable]:
+        """Yield for each curse what a change must keep of its goals.
+
+        That is the last goal, the goals other than errands, and their order if the designer prescribes it.
+        """
+        for curse, route in enumerate(goals):
+            needed = [goal for goal in route if goal not in self._finder.errands]
+            yield curse, route[-1:], tuple(sorted(needed) if curse in self._finder.free_curses else needed)
 
     def _copied(self, entries: Entries) -> Iterator[Change]:
-        """Yield the changes that copy from another way one stretch that differs, or the whole path to one target."""
+        """Yield the changes that copy a part of a way in the stock.
+
+        The part is either one stretch in which the two ways differ, or the whole path between two shared targets.
+        """
         matcher, ends = SequenceMatcher[int](None, b=entries, autojunk=False), (*entries, 0)
         for other in (outline.entries for outline in self._stock):
             matcher.set_seq1(other)
@@ -115,7 +124,7 @@ class Changes:
             ]
             for removed, inserted, before in stretches:
                 yield Change(removed, inserted, before)
-                # If that moves some sites, the path that led to them may no longer be worth taking.
+                # If the way visits some of the copied sites elsewhere, also try dropping the stretch that has them.
                 if abandoned := [own for own, *_ in stretches if own and not set(own).isdisjoint(inserted)]:
                     yield Change((*removed, *chain(*abandoned)), inserted, before)
             places, shared = {entry: place for place, entry in enumerate(other) if entry < 0}, [(-1, -1)]

@@ -17,13 +17,15 @@ from numpy.typing import NDArray
 from sim7c.stats.hazards import Floats
 from sim7c.wayfinding.outlines import Outline, Outliner
 
-_MOST_STAGES = 16  # in a way with more goals than this, each stage has several goals
+_MOST_STAGES = 16  # if the cheapest list of goals is longer than this, each stage has several goals
 # What the party did before a stage matters less the longer ago it was. It fades by a factor of e over this many cards.
 _MEMORY = 70.0
-# The weights of having reached a site or a target, of each card of recent costs, and of each card of recent rewards.
+# The weights of three kinds of feature: having reached a given site or target, the cards spent recently, and the cards
+# gained recently.
 _PER_ENTRY, _PER_COST, _PER_REWARD = 0.38, 0.015, 0.028
-# A shortfall is how many cards the party has spent and not recovered. One that is larger by _SHORTFALL_UNIT cards
-# counts as e times as dangerous, and the logarithm of a stage's summed danger has the weight _PER_SHORTFALL.
+# A shortfall is how many cards the party has spent and not recovered. Its danger is exp(shortfall / _SHORTFALL_UNIT).
+# One feature is the logarithm of a stage's total danger, multiplied by _PER_SHORTFALL. It is left out on a large map,
+# where the rewards are too roughly known for it to help.
 _SHORTFALL_UNIT, _PER_SHORTFALL = 12.0, 0.45
 _COST_FACTORS = np.array([[0.7], [1.0], [1.4]])  # the shortfalls are worked out with each of these factors on the costs
 _STORED_FOOD = 10.0  # the cards that a party with a full deck is taken to be able to carry as food
@@ -35,7 +37,8 @@ class _Description(NamedTuple):
     """The features of one way.
 
     Attributes:
-        stages: The numbers of the way's stages. In different ways, the stages to the same goal have the same number.
+        stages: The numbers of the way's stages. Different ways have the same number for the stage that leads to the
+            same goal. If a stage has several goals, the stages are simply numbered in order.
         columns: The numbers of the features that the way has. All its other features are 0.
         values: The values of those features, with a row for each stage.
     """
@@ -67,14 +70,18 @@ class Describer:
         return features, has_stage
 
     def by_stage(self, outline: Outline, losses: NDArray[np.int64]) -> tuple[NDArray[np.int64], Floats]:
-        """Return the numbers of a way's stages and the losses in each, given the losses after each count of goals."""
+        """Return a way's stage numbers and the games lost in each. `losses[n]` were lost with exactly n goals done."""
         stages = self._described(outline).stages
         places = np.minimum(np.arange(len(losses)) // self._goals_per_stage, len(stages) - 1)
         return stages, np.bincount(places, losses, len(stages)).astype(float)
 
     @cached_property
     def _cost_factors(self) -> Floats:
-        """Factors under which the shortest way's costs about equal its rewards, since a party has other gains too."""
+        """The factors by which costs are multiplied in working out a shortfall.
+
+        A party also saves and regains cards by means that the rewards leave out, so the costs are scaled until they
+        about equal the rewards on the shortest way.
+        """
         shortest = self._outliner.drawn(self._outliner.finder.plain_goals)
         return _COST_FACTORS * max(float(self._rewards(shortest).sum()) / max(sum(shortest.costs), 1), _LEAST_REWARDS)
 
@@ -97,7 +104,8 @@ class Describer:
         # The shortfall just before each reward. Rewards beyond what the party can store are lost.
         net_costs = np.cumsum(self._cost_factors * costs - rewards, axis=1)
         shortfalls = net_costs + rewards - np.minimum(np.minimum.accumulate(net_costs, axis=1) + _STORED_FOOD, 0)
-        dangers = _PER_SHORTFALL * np.logaddexp.reduceat(shortfalls / _SHORTFALL_UNIT, starts, axis=1).T
+        dangers = np.logaddexp.reduceat(shortfalls / _SHORTFALL_UNIT, starts, axis=1).T
+        dangers *= _PER_SHORTFALL if self._outliner.finder.has_small_map else 0
         values = dangers, _PER_COST * recency @ costs, _PER_REWARD * recency @ rewards, _PER_ENTRY * recency
         columns = [_SUMS + self._column_of.setdefault(entry, len(self._column_of)) for entry in entries]
         return _Description(np.array(stages), np.array([*range(_SUMS), *columns]), np.column_stack(values))

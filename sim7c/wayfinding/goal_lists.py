@@ -19,11 +19,11 @@ def goal_lists(finder: WayFinder) -> list[Goals]:
     plain, random = finder.plain_goals, Random(0)
     lists = [plain, *(_with_errand(finder, plain, action) for action in finder.errands)]
     for curse in finder.free_curses:
-        orders = sampled_orders(finder.planner(plain), curse)
+        orders, most = sampled_orders(finder.planner(plain), curse), _MOST_ORDERS // len(finder.free_curses)
         endings = {order[-1]: order for order in reversed(orders)}.values()
         others = random.sample(sorted(orders), len(orders))
-        chosen = dict.fromkeys([*endings, *orders[: _MOST_ORDERS // 2], *others])
-        lists += [_with_order(plain, curse, order) for order in chosen][: _MOST_ORDERS // len(finder.free_curses)]
+        chosen = dict.fromkeys([*endings, *orders[: most // 2], *others])
+        lists += [_with_order(plain, curse, order) for order in chosen][:most]
     return list(dict.fromkeys(lists))
 
 

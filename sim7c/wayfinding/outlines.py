@@ -13,7 +13,7 @@ from typing import NamedTuple
 from cachetools import cached
 
 from sim7c.agents.plan import DISTANCE_UNITS, GATED_COST
-from sim7c.agents.planning.itinerary import ItineraryStep, RouteTask, Walk
+from sim7c.agents.planning.itinerary import RouteTask, Walk
 from sim7c.agents.planning.roads import Roads
 from sim7c.tables.ways import Way
 from sim7c.wayfinding.legs import LegRequest, random_leg
@@ -24,8 +24,9 @@ from sim7c.wayfinding.sketches import MapSketch
 _EXACT_EVERY = 14
 
 Entries = tuple[int, ...]
-"""What a party reaches, in order: each site that it explores as its index, and each target as a negative number.
+"""The sites that a party explores and the targets that it reaches, in order.
 
+A site is stored as its index, and a target as a negative number.
 A target is an action that the party must take, or a waypoint that the designer prescribes. No entry occurs twice.
 """
 
@@ -37,7 +38,8 @@ class Outline:
     Attributes:
         goals: The goals, in order.
         entries: The sites that the party explores and its targets, in order.
-        costs: For each entry, the expected cost in cards of getting there from the entry before, and of its action.
+        costs: For each entry, the expected cost in cards of reaching it from the previous entry, plus the cost of
+            its action if it has one.
         waypoints: For each goal, the sites to pass on the way to it.
     """
 
@@ -48,7 +50,7 @@ class Outline:
 
 
 class _Target(NamedTuple):
-    """A place that the party must reach: the site of a task, or a waypoint that the designer prescribes before it."""
+    """An action that the party must take, or a waypoint that is prescribed before it, together with its site."""
 
     entry: int
     site: int
@@ -97,7 +99,10 @@ class Outliner:
         return tuple(tuple(action for owner, action in goals if owner == curse) for curse in curses)
 
     def following(self, entries: Entries) -> Outline:
-        """Return the way that keeps to these entries. Shortest paths fill any gaps, and explored sites are skipped."""
+        """Return the way that keeps to these entries. Shortest paths fill any gaps.
+
+        A listed site is skipped if the party has already explored it by then.
+        """
         if entries in self._outlines:
             return self._outlines[entries]
         ends = [place for place, entry in enumerate(entries) if entry < 0]
@@ -113,14 +118,13 @@ class Outliner:
         def go(site: int) -> None:
             """Walk to a site, and note the total cost so far for each site that is explored on the way."""
             if site not in walk.seen and (cost := step_costs.get((walk.site, site))) is not None:
-                steps: Iterable[ItineraryStep] = ()  # this is the usual case, and needs no search for a path
-                walk.arrive(roads, site)
+                walk.arrive(roads, site)  # this is the usual case, and needs no search for a path
                 walk.cost = totals[site] = walk.cost + cost
-            else:
-                steps = walk.steps_to(roads, site)
-            for step in steps:
+                return
+            for step in walk.steps_to(roads, site):
                 walk.cost += step.cost
-                totals.update({step.to: walk.cost} if step.explores else {})
+                if step.explores:
+                    totals[step.to] = walk.cost
 
         for target in self._targets(goals):
             known = len(totals)
@@ -142,16 +146,24 @@ class Outliner:
     def _find_targets(self, goals: Goals) -> list[_Target]:
         """Return the places that a party with these goals must reach, in order."""
         owners = [(curse, action) for curse, route in enumerate(goals) for action in route]
-        targets, times = [], Counter[Hashable]()
-        for task in self.finder.planner(goals).tasks(goals):
+        tasks = list(self.finder.planner(goals).tasks(goals))
+        # A goal that is already done by its turn has no task. It gets an empty one, so that it stays among the entries.
+        for goal in sorted(
+            {*range(len(owners))} - {task.goal for task in tasks if task.action == owners[task.goal][1]}
+        ):
+            is_later = [task.goal > goal and owners[task.goal][0] == owners[goal][0] for task in tasks]
+            tasks.insert([*is_later, True].index(True), RouteTask(goal, owners[goal][1], site=0, times=0, leads_to=0))
+        targets, times, waypoints = [], Counter[Hashable](), self.finder.waypoints(goals)
+        for task in tasks:
             is_goal = task.action == owners[task.goal][1]
-            sites: Sequence[int] = (*(self.finder.waypoints.get(task.action, ()) if is_goal else ()), task.site)
+            sites: Sequence[int] = (*(waypoints[task.goal] if is_goal else ()), task.site)
             for place, site in enumerate(sites):
                 steps_left = len(sites) - 1 - place
                 times[key := (owners[task.goal] if is_goal else task.action, steps_left)] += 1
                 entry = self._entry_of.setdefault((key, times[key]), -1 - len(self._entry_of))
                 targets.append(_Target(entry, site, task, steps_left > 0, frozenset(sites[place:]) - {0, site}))
-            self.goal_of |= {entry: owners[task.goal]} if is_goal else {}
+            if is_goal:
+                self.goal_of[entry] = owners[task.goal]
             self.target_sites.update(sites)
         return targets
 

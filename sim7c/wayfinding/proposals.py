@@ -3,7 +3,8 @@
 A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -47,7 +48,6 @@ class WayFinder:
 
     Attributes:
         plain_goals: The goals that the designer prescribes, or else the cheapest ones.
-        waypoints: For each goal's action, the sites that the designer wants the party to pass on the way to it.
         free_curses: The indices of the curses whose goals the designer has left open.
         has_clocks: Whether some counter has a deadline that loses the game.
         has_small_map: Whether the map is so small that every side trip can be tried at every point of a way.
@@ -58,7 +58,7 @@ class WayFinder:
         self._cell, self._built, course = cell, cell.built, cell.course
         self.plain_goals: Goals = tuple(map(tuple, course.goals))
         self.free_curses = [curse for curse, goals in enumerate(Course.of(directions, cell.built).goals) if not goals]
-        self.waypoints = {leg.action: leg.waypoints for legs in course.legs for leg in legs[::-1] if leg.waypoints}
+        self._waypoints = dict(zip(_numbered(self.plain_goals), course.waypoints, strict=True))
         self._planners, self._clocks = cache(self._planner), cache(Clocks)
         self.has_clocks = any(clock.fatal for clock in cell.clocks.values())
         self.has_small_map = len(cell.names.sites) <= _SMALL_MAP
@@ -94,13 +94,17 @@ class WayFinder:
     def shortest_cost(self, goals: Goals) -> float:
         """Return the cost in cards of the shortest path through these goals. Time used is converted into cards too."""
         planner = self.planner(goals)
-        steps = self._itinerary(self.course(goals, [self.waypoints.get(goal, ()) for goal in sum(goals, ())])).steps
+        steps = self._itinerary(self.course(goals, self.waypoints(goals))).steps
         share = self._clocks(planner.roads).share_used(steps, planner.tasks(goals)) if self.has_clocks else 0.0
         return sum(step.cost for step in steps) + _CARDS_PER_CLOCK * share
 
     def planner(self, goals: Sequence[Sequence[int]]) -> RoutePlanner:
         """Return an object that plans how to reach goals, on the map with the passages that these goals open."""
         return self._planners(tuple(tuple(sorted(set(route))) for route in goals))
+
+    def waypoints(self, goals: Goals) -> list[tuple[int, ...]]:
+        """Return for each of these goals the sites that the designer wants the party to pass on the way to it."""
+        return [self._waypoints.get(goal, ()) for goal in _numbered(goals)]
 
     def course(self, goals: Goals, waypoints: Sequence[Sequence[int]]) -> Course:
         """Return the way through these goals that passes, before each goal, the sites that `waypoints` lists for it."""
@@ -113,3 +117,11 @@ class WayFinder:
     def _itinerary(self, course: Course) -> Itinerary:
         planner = self.planner(course.goals)
         return Itinerary(planner.roads, planner.tasks(tuple(map(tuple, course.goals))), course.waypoints)
+
+
+def _numbered(goals: Goals) -> Iterator[tuple[int, int]]:
+    """Yield each goal's action with how often it has occurred so far, which tells the repeats of a goal apart."""
+    times = Counter[int]()
+    for action in sum(goals, ()):
+        times[action] += 1
+        yield action, times[action]

@@ -2,9 +2,9 @@
 
 A way is how a party gets through a curse: the order of its goals, its ending, its errands and its path.
 
-Each new way starts from one of the best ways so far. The effects of all its possible changes are drawn at random from
-what the games so far allow, and the changes that gain most in that draw are made together. Changes that look good are
-therefore tried often, and so are changes about which little is known.
+Each new way starts from one of the best ways so far. For each of its possible changes, an effect is drawn at random
+from the model's estimate and its uncertainty. The changes that gain most in that draw are made together. Changes that
+look good are therefore tried often, and so are changes about which little is known.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,8 +16,9 @@ from sim7c.stats.hazards import Belief
 from sim7c.wayfinding.changes import Changes
 from sim7c.wayfinding.outlines import Outline
 
-_LAPS = 3  # at most this many draws are made for each way that is wanted
-_WIDENING = 0.5  # if the draws repeat themselves, each further lap spreads them by this share more
+# Draws are made in up to _LAPS laps, each with one draw for every way that is wanted. If a lap finds too few different
+# ways, the next one widens the spread of the draws by the share _WIDENING of its first value.
+_LAPS, _WIDENING = 3, 0.5
 
 
 class Boldness(NamedTuple):

@@ -7,7 +7,7 @@ from sim7c.tables.ways import Way
 from sim7c.wayfinding.changes import Changes
 from sim7c.wayfinding.goal_lists import goal_lists
 from tests.support.command import CASES
-from tests.support.forks import outliner_of
+from tests.support.forks import RICH_HILL, fork, outliner_of
 
 HUB, ORDERED_HUB = CASES / "ways" / "hub.toml", CASES / "ways" / "hub-order.toml"
 
@@ -61,3 +61,11 @@ def test_changes_to_different_parts_combine_and_one_to_the_same_part_is_skipped(
     assert trips(changes.combined(start, [warren[-1], spring[0]], 2)) == {"746", "716"}
     assert changes.combined(start, [warren[-1], spring[0]], 1) is warren[-1]
     assert changes.combined(start, warren[:2], 2) is warren[0]
+
+
+def test_a_goal_that_is_already_done_by_its_turn_does_not_block_changes_to_the_path(tmp_path):
+    dig = "cards.start.actions.dig = { once = true, success = ['take 020'] }"
+    route = ["start.dig", "start.dig", "gate.open"]
+    start, way_of, changes = changes_of(fork(tmp_path, *RICH_HILL, dig, f"curses.gate.route = {route}"))
+    ways = list(map(way_of, changes.of(start)))
+    assert any("013" in way.terrains for way in ways) and all(way.goals == route for way in ways)

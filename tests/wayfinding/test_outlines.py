@@ -83,3 +83,11 @@ def test_a_locked_prize_with_a_lasting_effect_is_proposed_even_if_its_test_is_ex
     charm = "cards.charm = { kind = 'quest', number = '021', effects = ['any: -1 card'] }"
     key = "cards.north.actions.dig = { once = true, success = ['take 020'] }"
     assert ["hill.open", "gate.open"] in goals_proposed(fork(tmp_path, chest, charm, key))
+
+
+def test_each_repeat_of_a_goal_keeps_its_own_waypoints(tmp_path):
+    pray = "cards.start.actions.pray = { success = ['recover 1'] }"
+    route = ["011", "start.pray", "013", "start.pray", "gate.open"]
+    for way in paths_of(fork(tmp_path, pray, f"curses.gate.route = {route}")):
+        entries = iter(way.entries)
+        assert all(entry in entries for entry in route)
