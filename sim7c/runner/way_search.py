@@ -61,6 +61,7 @@ _LISTS_PLAYED_AGAIN = 8
 _USUAL_ACTIONS, _GAME_FACTORS = 320, (0.5, 3.0)
 _CHECKED_WAYS = 24  # this many of the best ways are compared again with the real deadline, if the search moved it
 _MOST_IMBALANCE = 0.05  # the handicap is adjusted once the best way's win rate is clearly further than this from 50%
+_HANDICAP_STEP = 0.5  # at first, this share of the estimated adjustment to the handicap is made
 _HOPELESS_Z = 2.5  # a way is not played again if it trails the best by more than this many standard deviations
 
 
@@ -81,7 +82,7 @@ class WayRace:
         self._outliner, self._seeds = Outliner(finder), dict[Outline, int]()
         self._standings = Standings(runner, self._outliner)
         self._effort = _ON_A_SMALL_MAP if finder.has_small_map else _ON_A_LARGE_MAP
-        self._game_factor = 1.0
+        self._game_factor, self._handicap_step, self._last_adjustment = 1.0, _HANDICAP_STEP, 0
 
     def run(self) -> list[Way]:
         """Run the search, and return every way through the curse that was played, the best first."""
@@ -178,7 +179,7 @@ class WayRace:
     def _find_limit(self, way: Way, strain: int = 0) -> None:
         """Find whether time or cards limit a party on this way through the map, and the handicap for 50% wins."""
         self.variant = at_its_limit(self._runner, replace(self.variant, way=way), strain)
-        self._handicap_step, self._last_adjustment = 0.5, 0
+        self._handicap_step, self._last_adjustment = _HANDICAP_STEP, 0
 
     def _alone(self, way: Way) -> list[Way]:
         """Finish a search that found only one way through the map, and return that way in a list.

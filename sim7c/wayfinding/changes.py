@@ -114,7 +114,7 @@ class Changes:
 
         The part is either one stretch in which the two ways differ, or the whole path between two shared targets.
         """
-        matcher, ends = SequenceMatcher[int](None, b=entries, autojunk=False), (*entries, 0)
+        matcher, ends = SequenceMatcher(None, entries, entries, autojunk=False), (*entries, 0)
         for other in (outline.entries for outline in self._stock):
             matcher.set_seq1(other)
             stretches = [

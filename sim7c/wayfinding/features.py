@@ -27,7 +27,8 @@ _PER_ENTRY, _PER_COST, _PER_REWARD = 0.38, 0.015, 0.028
 # One feature is the logarithm of a stage's total danger, multiplied by _PER_SHORTFALL. It is left out on a large map,
 # where the rewards are too roughly known for it to help.
 _SHORTFALL_UNIT, _PER_SHORTFALL = 12.0, 0.45
-_COST_FACTORS = np.array([[0.7], [1.0], [1.4]])  # the shortfalls are worked out with each of these factors on the costs
+# The shortfalls are worked out with each of these factors on the costs.
+_COST_FACTORS: Floats = np.array([[0.7], [1.0], [1.4]])
 _STORED_FOOD = 10.0  # the cards that a party with a full deck is taken to be able to carry as food
 _LEAST_REWARDS = 0.25  # the rewards along a way are taken to pay for at least this share of its costs
 _SUMS = 2 + len(_COST_FACTORS)  # the number of features that do not stand for one site or target
@@ -83,7 +84,8 @@ class Describer:
         about equal the rewards on the shortest way.
         """
         shortest = self._outliner.drawn(self._outliner.finder.plain_goals)
-        return _COST_FACTORS * max(float(self._rewards(shortest).sum()) / max(sum(shortest.costs), 1), _LEAST_REWARDS)
+        ratio: float = self._rewards(shortest).sum() / max(sum(shortest.costs), 1)
+        return _COST_FACTORS * max(ratio, _LEAST_REWARDS)
 
     def _rewards(self, outline: Outline) -> Floats:
         prizes = self._outliner.finder.prizes
