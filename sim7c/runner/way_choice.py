@@ -32,7 +32,7 @@ from sim7c.runner.pool import Pool
 from sim7c.runner.progress import ProgressTracker
 from sim7c.runner.remaining_ways import remaining_ways
 from sim7c.runner.stored_answers import stored
-from sim7c.runner.way_rivals import better_rival
+from sim7c.runner.way_rivals import THOROUGH_LOOKS, better_rival
 from sim7c.runner.way_search import WayRace
 from sim7c.tables.ways import Way
 from sim7c.wayfinding.proposals import WayFinder
@@ -212,7 +212,7 @@ def _held(runner: Runner, variant: BaseVariant, choice: WayChoice, rivals: Seque
     held = at_its_limit(runner, replace(variant, way=choice.way, strained_counter=choice.counter), choice.strain)
     # Which way is best can change with the handicap, so find the handicap for a 50% win rate more precisely first.
     held = at_break_even(runner, held, held.strain, _BALANCING_GAMES)
-    better = better_rival(runner, held, [replace(held, way=way) for way in rivals if way != choice.way])
+    better = better_rival(runner, held, [replace(held, way=way) for way in rivals if way != choice.way], THOROUGH_LOOKS)
     best = better.way if better and better.way else choice.way
     ways = best, *(way for way in choice.ways if way is not best)
     return replace(choice, ways=ways, strain=held.strain, counter=held.strained_counter)
