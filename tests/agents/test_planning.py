@@ -6,7 +6,7 @@ import sim7c
 from sim7c.engine.games import Cell
 from sim7c.kernel.log import LogEvent
 from tests.support.command import CASES
-from tests.support.curses import break_even, generated_curse
+from tests.support.curses import BELL_BY_ONE_SIDE, break_even, generated_curse
 from tests.support.forks import TOLLS, fork
 from tests.support.playing import played_cell, stalled_games, won_games
 
@@ -82,7 +82,7 @@ def test_a_free_prize_that_wins_the_last_goal_is_fetched(agent):
 @pytest.mark.parametrize("agent", ["steady", "expert"])
 def test_a_goal_is_not_left_and_come_back_to(agent):
     for game in range(10):
-        turns = sim7c.replay(BELL / "bell.toml", game, agent=agent).summary
+        turns = sim7c.replay(BELL / "bell.toml", game, agent=agent, overrides=BELL_BY_ONE_SIDE).summary
         for site, goal in {"705": "wreck.dive", "711": "eyrie.steal", "712": "belfry.ring"}.items():
             arrival, attempt = (turns.site == site).idxmax(), (turns.action == goal).idxmax()
             assert set(turns.site[arrival : attempt + 1]) == {site}

@@ -6,6 +6,7 @@ import pytest
 import sim7c
 from sim7c.stats.win_chances import WinChances, logistic
 from tests.support.command import CASES
+from tests.support.curses import BELL_BY_ONE_SIDE
 from tests.support.estimates import agreement, estimated_and_played
 from tests.support.scenarios import scenario
 
@@ -32,7 +33,8 @@ def test_the_regression_recovers_the_slopes_of_each_group():
 
 
 def test_the_estimates_match_played_edits_on_a_map():
-    pairs = estimated_and_played(sim7c.load(CASES / "bell" / "bell.toml"), 8000, costs=10, needs=0)
+    bell = sim7c.load(CASES / "bell" / "bell.toml", overrides=BELL_BY_ONE_SIDE)
+    pairs = estimated_and_played(bell, 8000, costs=10, needs=0)
     correlation, error = agreement(pairs["costs"])
     assert correlation > 0.8 and error < 0.02
 

@@ -15,6 +15,7 @@ from sim7c.runner.progress import ProgressTracker
 from sim7c.studies.tune import search
 from tests.studies.test_tune import VARY, optima
 from tests.support.command import CASES, sim7c
+from tests.support.curses import BELL_BY_ONE_SIDE
 from tests.support.ledges import CLIMB, PATHS, rate, small
 from tests.support.walks import MEAL, Walk
 
@@ -91,7 +92,7 @@ def test_each_figure_is_what_the_rules_give():
 
 
 def test_a_share_of_the_losses_is_that_of_the_games_lost_there(tmp_path):
-    options = {"games": 1500, "overrides": ["rules.strain=45"]}
+    options = {"games": 1500, "overrides": ["rules.strain=55", BELL_BY_ONE_SIDE]}
     games = run(BELL, out=tmp_path / "games.parquet", **options).games
     lost = games[games["outcome"].astype(str).str.startswith("lost")]
     early = lost["goals"] < len(load(BELL).to_dict()["content"]["curses"]["bell"]["route"]) / 2

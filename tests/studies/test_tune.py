@@ -8,6 +8,7 @@ from sim7c import load, run, tune, verify
 from sim7c.content.writers.overlay import overlay
 from sim7c.studies.tune import knobs, race, search
 from tests.support.command import CASES, LEDGE, sim7c
+from tests.support.curses import BELL_BY_ONE_SIDE
 from tests.support.ledges import CLIMB, PATHS, PRINTED, rate, small
 
 RANGES = {"cost": range(2, 5), "need": range(1, 3), "meal": range(5), "penalty": range(3)}
@@ -94,7 +95,7 @@ def test_a_game_that_is_never_won_can_be_tuned(ledge, monkeypatch):
 
 def test_a_draft_that_is_nearly_always_won_is_tuned_without_naming_any_value():
     bell = CASES / "bell" / "bell.toml"
-    result = tune(bell, target="55..65%")
+    result = tune(bell, target="55..65%", overrides=BELL_BY_ONE_SIDE)
     assert result.summary["win_rate_before"][0] > 0.99
     assert result.reached and not any(edit["undone_met"] for edit in result.to_dict()["edits"])
     assert result.games < 120_000  # two cores play several times as many of these games in a minute

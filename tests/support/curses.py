@@ -251,3 +251,8 @@ def break_even(cell, games=400, counter=""):
         won = cell.play(0, 0, games, middle, strained_counter=counter).rows["outcome"] == Outcome.WON
         low, high = (middle, high) if won.mean() > 0.5 else (low, middle)
     return low
+
+
+# The bell's eyrie can be reached from two sides. This override keeps the party to the side without a planned detour, so
+# that a test's figures do not move when the search for a way improves.
+BELL_BY_ONE_SIDE = 'curses.bell.avoid=["706", "713"]'
