@@ -59,7 +59,10 @@ class Describer:
     def __init__(self, outliner: Outliner) -> None:
         self._outliner, self._described = outliner, cache(self._describe)
         self._stage_of, self._column_of = dict[int, int](), dict[int, int]()
-        self._goals_per_stage = 1 + max(sum(map(len, outliner.finder.plain_goals)) - 1, 0) // _MOST_STAGES
+        earlier_goals = max(sum(map(len, outliner.finder.plain_goals)) - 1, 0)
+        self._goals_per_stage = 1 + earlier_goals // _MOST_STAGES
+        # Stages with several goals are numbered in order. Errands must not add one that no played way has.
+        self._last_stage = earlier_goals // self._goals_per_stage if self._goals_per_stage > 1 else None
 
     def features(self, outlines: Sequence[Outline]) -> tuple[Floats, NDArray[np.bool_]]:
         """Return these ways' features by stage, way and feature, and for each stage which of the ways have it."""
@@ -94,7 +97,8 @@ class Describer:
     def _describe(self, outline: Outline) -> _Description:
         entries, costs, rewards = outline.entries, np.array(outline.costs), self._rewards(outline)
         goals = [place for place, entry in enumerate(entries) if entry in self._outliner.goal_of]
-        ends = np.array([*goals[self._goals_per_stage - 1 : -1 : self._goals_per_stage], len(entries) - 1])
+        earlier_ends = goals[self._goals_per_stage - 1 : -1 : self._goals_per_stage][: self._last_stage]
+        ends = np.array([*earlier_ends, len(entries) - 1])
         starts, keys = np.r_[0, ends[:-1] + 1], [entries[end] for end in ends]
         stages = [
             self._stage_of.setdefault(key, len(self._stage_of))
