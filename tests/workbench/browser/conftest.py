@@ -29,8 +29,9 @@ def serve(folder):
 
 
 @pytest.fixture
-def open_tab(browser):
+def open_tab(browser, request):
     """Opens tabs of one browser. None may meet an error, run a planted script, or ask another host for anything."""
+    earlier_failures = request.session.testsfailed
     context, tabs = browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce"), []
 
     def opened(address):
@@ -38,6 +39,8 @@ def open_tab(browser):
         return tabs[-1]
 
     yield opened
+    if request.session.testsfailed > earlier_failures:
+        print(*(tab.describe() for tab in tabs), sep="\n")
     context.close()
     assert [fault for tab in tabs for fault in tab.faults] == []
     assert [

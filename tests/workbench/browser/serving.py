@@ -8,7 +8,7 @@ import sys
 import tempfile
 from urllib.parse import parse_qs, urlsplit
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error as PlaywrightError, expect
 
 CHROMIUM = os.environ.get("SIM7C_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -27,7 +27,7 @@ class Served:
         self._process = subprocess.Popen(
             [*map(str, program), "workbench", "--no-browser", f"--port={port}", *map(str, arguments)],
             cwd=folder,
-            env=inherited | {"XDG_STATE_HOME": str(state)} | settings,
+            env=inherited | {"XDG_STATE_HOME": str(state), "PYTHONFAULTHANDLER": "1"} | settings,
             stdout=subprocess.PIPE,
             stderr=self._errors,
             text=True,
@@ -49,13 +49,17 @@ class Served:
     def __enter__(self):
         return self
 
-    def __exit__(self, *error):
-        self._process.send_signal(signal.SIGINT)
+    def __exit__(self, kind, error, traceback):
+        timed_out = "timeout" in str(error).lower()
+        # On SIGABRT, Python prints where each of its threads is, which shows whether the server was stuck.
+        self._process.send_signal(signal.SIGABRT if timed_out else signal.SIGINT)
         try:
             self._process.communicate(timeout=30)
         finally:
             self._process.kill()
         with self._errors:
+            if timed_out:
+                print(self.errors)
             assert "Traceback" not in self.errors, self.errors
 
 
@@ -74,6 +78,15 @@ class Tab:
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.goto(address)
         expect(self.page.get_by_role("heading", level=1)).to_be_visible()
+
+    def describe(self):
+        """Say whether Chromium still draws the page, and what its status lines show. This helps after a timeout."""
+        try:
+            self.page.wait_for_function("(window.framesSeen = (window.framesSeen ?? 0) + 1) > 2", timeout=5000)
+        except PlaywrightError as error:
+            return f"Chromium draws no frames: {error}"
+        lines = self.page.locator("[data-part$=status]").all_text_contents()
+        return f"Chromium draws frames. The status lines show {lines}."
 
     def part(self, name):
         return self.page.locator(f'[data-part="{name}"]')
