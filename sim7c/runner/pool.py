@@ -25,7 +25,10 @@ from sim7c.runner.fingerprints import fingerprint
 if TYPE_CHECKING:
     from sim7c.runner.cluster import DaskBackend
 
-_FIRST_BLOCK = 8  # the games in the first batch of a requested range, before their speed is known
+_FIRST_BLOCK = 8  # the games in a pool's first batch, before any speed is known
+# Until a range of games has been timed, it is taken to be as quick as the last one, but a batch has at most this many
+# games in case it is much slower.
+_MOST_UNTIMED = 100
 _MOST_GROWTH = 16  # a batch has at most this many times the games of the batch that was timed before it
 # The most games in one block, in multiples of the smallest block size (`Span.grain`). This limits memory.
 _MOST_GRAINS = 1 << 16
@@ -175,7 +178,7 @@ class Pool:
             games = min(self._latest_size if measured is None else measured, -(-games_in_all // workers))
         else:
             most = max(_MOST_GRAINS_ON_THREADS // workers, 2048) * span.grain
-            games = min(_FIRST_BLOCK if measured is None else measured, most)
+            games = min(self._latest_size, _MOST_UNTIMED) if measured is None else min(measured, most)
         return min(max(games // span.grain, 1), _MOST_GRAINS) * span.grain
 
 

@@ -84,4 +84,5 @@ class Standings:
             arrivals[stages, index], losses[stages, index] = tally.games - np.cumsum(lost) + lost, lost
         self._model = HazardModel(candidates, arrivals, losses)
         played = list(dict.fromkeys(outline for outline, _ in self._variants))
-        self.ranking = [played[index] for index in np.argsort(-self.belief(played).means, kind="stable")]
+        means = self._model.means(self._candidates([(outline, self._latest_handicap) for outline in played]))
+        self.ranking = [played[index] for index in np.argsort(-means, kind="stable")]

@@ -83,17 +83,24 @@ class HazardModel:
             self._weights = np.linalg.solve(self._covariance, measured)
             log_hazards = _USUAL_LOG_HAZARD + (priors[self._scale] @ self._weights)[..., 0]
 
+    def means(self, candidates: Candidates) -> Floats:
+        """Return the `means` of the `belief` about some candidates, without the slow work on their covariance."""
+        return -self._hazards(candidates)[0].sum(axis=0).round(_DECIMALS)
+
     def belief(self, candidates: Candidates) -> Belief:
         """Return the estimated chances of some candidates.
 
         They may have extra features at the end, which count as 0 for the candidates that were played.
         """
-        played, features = self._played, candidates.features
-        between = _prior(_distances(played.features, features), self._scale, played, candidates)
-        hazards = candidates.has_stage * np.exp(_USUAL_LOG_HAZARD + (between.mT @ self._weights)[..., 0])
-        covariance = _prior(_distances(features, features), self._scale, candidates, candidates)
+        hazards, between = self._hazards(candidates)
+        covariance = _prior(_distances(candidates.features, candidates.features), self._scale, candidates, candidates)
         covariance -= between.mT @ (np.linalg.inv(self._covariance) @ between)
         return Belief(-hazards.sum(axis=0).round(_DECIMALS), np.einsum("si,sij,sj->ij", hazards, covariance, hazards))
+
+    def _hazards(self, candidates: Candidates) -> tuple[Floats, Floats]:
+        """Return the candidates' estimated hazards, and their prior covariance with the candidates that were played."""
+        between = _prior(_distances(self._played.features, candidates.features), self._scale, self._played, candidates)
+        return candidates.has_stage * np.exp(_USUAL_LOG_HAZARD + (between.mT @ self._weights)[..., 0]), between
 
 
 def _as_measurements(log_hazards: Floats, arrivals: Floats, losses: Floats) -> tuple[Floats, Floats]:

@@ -119,7 +119,8 @@ def packed(forecast: Floats, steps: int) -> tuple[NDArray[np.int16], list[int]]:
     If the array would be too large for the plan, consecutive steps share one set of values.
     """
     stride = -(-steps // (FORECAST_SLOTS // forecast[0].size))
-    whole = (forecast[:steps:stride] * FORECAST_UNITS).round().clip(-32000, 32000).astype(np.int16)
+    scaled = forecast[:steps:stride] * FORECAST_UNITS
+    whole = np.rint(scaled, out=scaled).clip(-32000, 32000, out=scaled).astype(np.int16)
     return whole.transpose(2, 0, 1).ravel(), [step // stride for step in range(steps)]
 
 
