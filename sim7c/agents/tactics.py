@@ -6,7 +6,7 @@ from sim7c.content.language.weights import Agent, weight
 class Tactics(Agent):
     """An agent's weights together with the constants that compiled code reads from `Plan.weights`."""
 
-    # Drawing cards, and using items and effects.
+    # The constants below decide how many cards are drawn, and when items and effects are used.
     fear: float = weight(1.01, 0, 10, "The extra cost of drawing a card when the deck is nearly empty.")
     pile_caution: float = weight(2, 0, 10, "The weight of the risk of drawing from the pile, when not counting cards.")
     full_hand: float = weight(0.6, 0, 3, "What keeping a card is worth to full hands, as a multiple of `keep_gain`.")
@@ -16,7 +16,7 @@ class Tactics(Agent):
     paying_tool: float = weight(0.53, 0, 1, "The share of a tool's value that paying with it is taken to cost.")
     recovery_boost: float = weight(1.6, 0, 4, "The weight given to the extra cards that an effect recovers.")
 
-    # Keeping and crafting cards.
+    # The constants below decide which cards are kept and crafted.
     overlap: float = weight(
         0.047, 0, 0.16, "The share of its value that a card in hand loses for each use of items for its job."
     )
@@ -25,7 +25,7 @@ class Tactics(Agent):
     craft_draw: float = weight(0.33, 0, 2, "What the chance to keep a Skill card adds to a craft.")
     joining_gain: float = weight(0.41, -1, 3, "The most that a tool is expected to gain by joining an item.")
 
-    # Placing cards in items.
+    # The constants below decide which item a new card is put in.
     sharing: float = weight(0.9, 0, 1.5, "The weight given to the gain from splitting uses between tools.")
     new_item: float = weight(0.82, 0, 3, "What a tool gains on a free die, where other tools can join it later.")
     spare_durability: float = weight(
@@ -39,7 +39,7 @@ class Tactics(Agent):
     recycling: float = weight(0.36, 0, 2, "What dropping an item gains for each further card that it frees.")
     drop_margin: float = weight(0.71, 0, 10, "What a new item must gain for another to be dropped.")
 
-    # Eating and cooking.
+    # The constants below decide when the party eats and cooks.
     meal_discount: float = weight(0.13, 0.01, 0.5, "The share of its worth that a meal loses by being held.")
     cooking: float = weight(0.67, 0, 1, "The chance that food is cooked although no fire is within reach.")
     overeating: float = weight(1.89, 0, 6, "The cards of recovery that may be wasted to cook one more meal.")
@@ -52,7 +52,7 @@ class Tactics(Agent):
         0.16, 0, 1, "The share of the meals in hand on which a tool that adds to meals will be used."
     )
 
-    # Hunts and detours.
+    # The constants below decide when the party hunts or makes a detour.
     hunting: float = weight(1.14, 0.5, 2, "The weight given to what a hunt finds, against the cards that it takes.")
     spare_slots: float = weight(2.5, 0, 10, "The meals for which a party can make room by dropping tools.")
     detour_margin: float = weight(0.01, -5, 25, "The gain that a detour must exceed for the party to make it.")

@@ -231,8 +231,8 @@ def replace(game: GameState, card: int, replacement: int, removal: int, seat: in
         put_away(game, card, removal)
         _on_reveal(game, replacement, seat)
         lay(game, site, replacement, seat)
-    # One permanent event replaces another. The action that brought the old event stays blocked by the new one (rule
-    # T4).
+    # One permanent event replaces another. An action cannot be taken again while the event that it brought is in play
+    # (rule T4), and the new event goes on preventing that action.
     elif kind == Kind.PERMANENT and new_kind == kind:
         dispose(game, card, removal, seat)
         _on_reveal(game, replacement, seat)

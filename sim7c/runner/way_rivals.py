@@ -16,7 +16,8 @@ plays on after the last test.
 """
 
 QUICK_LOOKS: Looks = (160, 0.02), (480, 0.02), (1440, 0.025), (3600, 1.0)
-# These take about twice the games, but seldom drop an alternative that is 5 points better because it starts unluckily.
+# A more patient schedule of tests. It plays about twice as many games as `QUICK_LOOKS`, but it seldom drops a way that
+# wins 5 points more just because that way's first games were unlucky.
 THOROUGH_LOOKS: Looks = (240, -0.025), (720, 0.005), (1800, 0.015), (3600, 1.0)
 _RIVAL_Z = 2.6  # an alternative way through the curse must win more by this many standard errors to be adopted
 

@@ -34,8 +34,8 @@ class _Effort(NamedTuple):
         rounds: The most rounds in which the best ways are changed.
         games: The games that each changed way plays in one round.
         orders: How many orders of the goals have their best way changed in the first round. Later rounds use fewer.
-        first: How far the first round looks.
-        last: How far the last round looks. The rounds in between go evenly from one to the other.
+        first: How many changed ways the first round tries, and how much they may differ from the best ways.
+        last: The same for the last round. The rounds in between go evenly from `first` to `last`.
     """
 
     first_games: int
@@ -51,7 +51,8 @@ _ON_A_LARGE_MAP = _Effort(48, 10, 96, 1, Boldness(9, 6, 1.0), Boldness(9, 3, 0.5
 _ON_A_SMALL_MAP = _Effort(64, 18, 56, 4, Boldness(12, 3, 0.6), Boldness(12, 2, 0.4))
 _ONE_ORDER_FROM = 0.8  # after this share of the rounds, only the best way of all is changed
 _PATIENCE = 5  # the rounds end early once this many in a row have all started from the same single way
-_FINAL_ROUNDS = (4, 160), (3, 300)  # the most ways that play in each of the last rounds, and their games
+# The search ends with these rounds. Each pair gives how many of the best ways play, and how many games each plays.
+_FINAL_ROUNDS = (4, 160), (3, 300)
 # The number of random paths. If there are several lists of goals, _FIRST_PATHS of them lead through the cheapest list,
 # and the others are shared among the _GOAL_LISTS best lists.
 _PATHS, _FIRST_PATHS, _GOAL_LISTS = 40, 16, 4
@@ -134,7 +135,7 @@ class WayRace:
             self._compare([leaders[0], *changed], effort.games)
 
     def _best_by_order(self) -> list[Outline]:
-        """Group the ways by the order in which they first reach the goals' sites, and rank each group's best way."""
+        """Return the best way for each order in which the goals' sites are first reached, the best of them first."""
         sites, best = self._outliner.target_sites, dict[tuple[int, ...], Outline]()
         for outline in self._standings.ranking:
             best.setdefault(tuple(entry for entry in outline.entries if entry in sites), outline)

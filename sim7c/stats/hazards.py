@@ -1,5 +1,7 @@
 """Estimating the chances of many similar candidates together, so that each candidate's games also inform the others.
 
+A candidate is any strategy whose games can be played, such as one way through a curse.
+
 A game is divided into stages. A stage's hazard is minus the logarithm of the chance to survive it, so the hazards of
 all stages add up to minus the logarithm of the chance to win. The logarithm of each stage's hazard is modelled as a
 Gaussian process over the candidates' features, and fitted by Laplace's method (Rasmussen and Williams, 2006, ch. 3).

@@ -124,7 +124,7 @@ class Changes:
             ]
             for removed, inserted, before in stretches:
                 yield Change(removed, inserted, before)
-                # If the way visits some of the copied sites elsewhere, also try dropping the stretch that has them.
+                # The way may already visit some inserted sites in other stretches. Also try it without those stretches.
                 if abandoned := [own for own, *_ in stretches if own and not set(own).isdisjoint(inserted)]:
                     yield Change((*removed, *chain(*abandoned)), inserted, before)
             places, shared = {entry: place for place, entry in enumerate(other) if entry < 0}, [(-1, -1)]
@@ -145,6 +145,9 @@ class Changes:
                 yield Change(entries[start:end])
             elif curse not in finder.free_curses:
                 continue
+            if finder.has_small_map and curse in finder.free_curses:
+                # The party may also explore the path to a goal as before, and come back later to do the goal.
+                yield from (Change((), (entries[end - 1],), entries[place]) for place in starts[first + 2 :][:farthest])
             for last in range(first + 1, min(first + most_goals + 1, len(starts))):
                 moved = entries[start : starts[last]]
                 for place in (*starts[max(first - farthest, 0) : first], *starts[last + 1 : last + 1 + farthest]):

@@ -190,7 +190,7 @@ class _Explorer:
         factor, prizes, feeds = self._factor, self._prizes, self._sketch.feeds
         steps = self._sketch.steps_into if backward else self._sketch.steps_from
         reached = set(self._closed - starts.keys())
-        # The queue holds the fields of trails as plain tuples, which are much quicker to make.
+        # The queue holds plain tuples with the fields of `_Trail`, because those are much quicker to make.
         waiting: list[Any] = sorted((factor * cost, site, cost, 0.0, 0.0, None) for site, cost in starts.items())
         while waiting:
             priority, end, total, food, other, _ = fields = heapq.heappop(waiting)

@@ -147,7 +147,8 @@ class Outliner:
         """Return the places that a party with these goals must reach, in order."""
         owners = [(curse, action) for curse, route in enumerate(goals) for action in route]
         tasks = list(self.finder.planner(goals).tasks(goals))
-        # A goal that is already done by its turn has no task. It gets an empty one, so that it stays among the entries.
+        # The planner lists no action for a goal that earlier actions already achieve. Such a goal must still appear in
+        # the outline, so add a placeholder for it, which has no site and is done zero times.
         for goal in sorted(
             {*range(len(owners))} - {task.goal for task in tasks if task.action == owners[task.goal][1]}
         ):

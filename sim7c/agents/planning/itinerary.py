@@ -90,10 +90,10 @@ class Walk:
                 self.seen = {visited: land if old in lands else old for visited, old in self.seen.items()}
 
     def _frontier(self, roads: Roads, paths: Paths, *, fresh: bool) -> int:
-        """Return the terrain within one move from which the party should continue along `paths`.
+        """Return the explored terrain that the party should move to before it explores further. It may be its own.
 
-        With `fresh`, all terrains within one move are compared. Otherwise the path is followed as far as one move
-        reaches.
+        `paths` gives each terrain's shortest path to the party's target. The party follows its path for as long as that
+        stays on explored land. If `fresh` is true, it first looks for an explored terrain with a cheaper path.
         """
         best, land = self.site, self.seen[self.site]
         if fresh:
