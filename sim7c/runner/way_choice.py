@@ -199,9 +199,30 @@ def _search(reference: BaseVariant) -> WayChoice:
 
 
 def _hold(variant: BaseVariant, choice: WayChoice) -> WayChoice:
+    # This choice is made only once for each party, so it can afford more alternatives than an edit in a study.
+    rivals = [*choice.ways[:_WAYS_FOR_A_PARTY], *choice.rivals, *_found_with_more_skill(variant)]
     with private_runner() as runner:
-        # This choice is made only once for each party, so it can afford more alternatives than an edit in a study.
-        return _held(runner, variant, choice, list(dict.fromkeys([*choice.ways[:_WAYS_FOR_A_PARTY], *choice.rivals])))
+        return _held(runner, variant, choice, list(dict.fromkeys(rivals)))
+
+
+def _found_with_more_skill(variant: BaseVariant) -> list[Way]:
+    """Return the best ways that an agent finds by a search of its own, if it is more skilled than the standard agent.
+
+    The list is empty unless the map is small and the goals may come in any order. Such a curse has so many good ways
+    that the runners-up of the standard search often lack the one that suits a better player.
+    """
+    scenario = variant.cell.scenario
+    reference = reference_variant(scenario)
+    if not (variant.weights and reference.weights and variant.weights.skill > reference.weights.skill):
+        return []
+    alone = _policy_only(reference.cell._replace(agent=variant.cell.agent))
+    finder = cancellable(finder_for, alone, Way.prescribed(scenario))
+    if not finder.explores_orders:
+        return []
+    if alone.cache_key != variant.cache_key:
+        return [choice_for(alone.cell).way]
+    with collecting_seldom, single_threaded_algebra, private_runner() as runner:
+        return WayRace(runner, alone, finder).run()[:_MOST_RIVALS]
 
 
 def _held(runner: Runner, variant: BaseVariant, choice: WayChoice, rivals: Sequence[Way]) -> WayChoice:

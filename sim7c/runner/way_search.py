@@ -49,9 +49,8 @@ class _Effort(NamedTuple):
 # A small map gets more rounds with fewer changes at once, since its side trips and orders interact more strongly.
 _ON_A_LARGE_MAP = _Effort(48, 10, 96, 1, Boldness(9, 6, 1.0), Boldness(9, 3, 0.5))
 _ON_A_SMALL_MAP = _Effort(64, 18, 56, 4, Boldness(12, 3, 0.6), Boldness(12, 2, 0.4))
-_IN_ANY_ORDER = _ON_A_SMALL_MAP._replace(
-    rounds=36, orders=6
-)  # for a small map whose goals the designer has not ordered
+# On a small map whose goals the designer has not ordered, the best order takes longer to find.
+_IN_ANY_ORDER = _ON_A_SMALL_MAP._replace(rounds=36, orders=6)
 _ONE_ORDER_FROM = 0.8  # after this share of the rounds, only the best way of all is changed
 _PATIENCE = 5  # the rounds end early once this many in a row have all started from the same single way
 # The search ends with these rounds. Each pair gives how many of the best ways play, and how many games each plays.
@@ -85,8 +84,8 @@ class WayRace:
         self._runner, self._finder, self.variant = runner, finder, reference
         self._outliner, self._seeds = Outliner(finder), dict[Outline, int]()
         self._standings = Standings(runner, self._outliner)
-        on_a_small_map = _IN_ANY_ORDER if finder.free_curses else _ON_A_SMALL_MAP
-        self._effort = on_a_small_map if finder.has_small_map else _ON_A_LARGE_MAP
+        usual = _ON_A_SMALL_MAP if finder.has_small_map else _ON_A_LARGE_MAP
+        self._effort = _IN_ANY_ORDER if finder.explores_orders else usual
         self._game_factor, self._handicap_step, self._last_adjustment = 1.0, _HANDICAP_STEP, 0
 
     def run(self) -> list[Way]:

@@ -87,7 +87,8 @@ class HazardModel:
 
     def means(self, candidates: Candidates) -> Floats:
         """Return the `means` of the `belief` about some candidates, without the slow work on their covariance."""
-        return -self._hazards(candidates)[0].sum(axis=0).round(_DECIMALS)
+        means: Floats = -self._hazards(candidates)[0].sum(axis=0).round(_DECIMALS)
+        return means
 
     def belief(self, candidates: Candidates) -> Belief:
         """Return the estimated chances of some candidates.
@@ -102,7 +103,8 @@ class HazardModel:
     def _hazards(self, candidates: Candidates) -> tuple[Floats, Floats]:
         """Return the candidates' estimated hazards, and their prior covariance with the candidates that were played."""
         between = _prior(_distances(self._played.features, candidates.features), self._scale, self._played, candidates)
-        return candidates.has_stage * np.exp(_USUAL_LOG_HAZARD + (between.mT @ self._weights)[..., 0]), between
+        hazards = np.exp(_USUAL_LOG_HAZARD + (between.mT @ self._weights)[..., 0])
+        return np.where(candidates.has_stage, hazards, 0.0), between
 
 
 def _as_measurements(log_hazards: Floats, arrivals: Floats, losses: Floats) -> tuple[Floats, Floats]:

@@ -51,6 +51,7 @@ class WayFinder:
         free_curses: The indices of the curses whose goals the designer has left open.
         has_clocks: Whether some counter has a deadline that loses the game.
         has_small_map: Whether the map is so small that every side trip can be tried at every point of a way.
+        explores_orders: Whether the map is small and the order of several goals is open, which takes a longer search.
         fixed_way: The prescribed way, if the directions list its whole path and so leave nothing to choose.
     """
 
@@ -62,6 +63,7 @@ class WayFinder:
         self._planners, self._clocks = cache(self._planner), cache(Clocks)
         self.has_clocks = any(clock.fatal for clock in cell.clocks.values())
         self.has_small_map = len(cell.names.sites) <= _SMALL_MAP
+        self.explores_orders = self.has_small_map and any(len(self.plain_goals[free]) > 2 for free in self.free_curses)
         self.fixed_way: Way | None = None
         if directions.terrains and not self.free_curses and self._itinerary(course).complete:
             legs = tuple(tuple(leg for leg in own if leg.action) for own in course.legs)

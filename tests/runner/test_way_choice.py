@@ -13,6 +13,7 @@ from sim7c.runner.base_variants import load_engine
 from sim7c.runner.remaining_ways import remaining_ways
 from sim7c.runner.way_choice import choice_for, private_runner
 from sim7c.runner.way_rivals import better_rival
+from sim7c.runner.way_search import WayRace
 from sim7c.tables.ways import Way
 from tests.support.command import CASES
 from tests.support.forks import RICH_HILL, TOLLS, fork, sites_entered
@@ -228,3 +229,29 @@ def test_the_search_combines_the_better_branch_of_each_of_many_forks(tmp_path):
     (tmp_path / "chain.toml").write_text("\n".join(lines), encoding="utf-8")
     way, _ = chosen(sim7c.load(tmp_path / "chain.toml"))
     assert [number for number in way.terrains if number.endswith("3")] == ["203", "403", "603", "803"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "players", "ordered", "searchers"),
+    [
+        ("expert", 1, False, [("steady", 1), ("expert", 1)]),
+        ("expert", 2, False, [("steady", 1), ("expert", 1)]),
+        ("novice", 1, False, [("steady", 1)]),
+        ("steady", 2, False, [("steady", 1)]),
+        ("expert", 1, True, [("steady", 1)]),
+    ],
+)
+def test_only_a_more_skilled_agent_searches_again_and_only_among_free_goals(
+    tmp_path, answers, monkeypatch, agent, players, ordered, searchers
+):
+    def race(runner, variant, finder):
+        searched.append((variant.cell.agent, variant.cell.players))
+        return WayRace(runner, variant, finder)
+
+    searched, goals = [], ["north.dig", "east.dig"]
+    digs = [f"cards.{goal.replace('.', '.actions.')} = {{ once = true, success = ['count holes'] }}" for goal in goals]
+    route = [f"curses.gate.route = {[*goals, 'gate.open']}"] * ordered
+    scenario = fork(tmp_path, *RICH_HILL, *digs, *route, requires="'holes >= 2'")
+    monkeypatch.setattr("sim7c.runner.way_choice.WayRace", race)
+    choice_for(CellSpec(scenario, players, "normal", agent))
+    assert searched == searchers

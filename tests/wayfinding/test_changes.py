@@ -69,3 +69,14 @@ def test_a_goal_that_is_already_done_by_its_turn_does_not_block_changes_to_the_p
     start, way_of, changes = changes_of(fork(tmp_path, *RICH_HILL, dig, f"curses.gate.route = {route}"))
     ways = list(map(way_of, changes.of(start)))
     assert any("013" in way.terrains for way in ways) and all(way.goals == route for way in ways)
+
+
+def test_a_free_goal_can_be_put_off_while_the_path_to_it_is_explored_as_before():
+    """The first change puts off hanging the first tongue, and only then can the second put off fetching it."""
+    start, way_of, changes = changes_of(sim7c.load(HUB))
+
+    def on_the_same_path(outline):
+        return [result for result in changes.of(outline) if way_of(result).terrains == way_of(start).terrains]
+
+    first_goals = {way_of(second).goals[0] for first in on_the_same_path(start) for second in on_the_same_path(first)}
+    assert first_goals > {way_of(start).goals[0]}
