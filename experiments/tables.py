@@ -107,12 +107,12 @@ def _margins(step: Step, results: Sequence[Row]) -> Grid:
 
 
 def _ways(step: Step, results: Sequence[Row]) -> Grid:
-    """The chosen way's margin, with the range of the ways with other goals or, if there are none, with other paths."""
+    """The chosen way's margin, with the range of the ways in other orders or, if there are none, on other paths."""
 
     party = itemgetter("case", "scenario", "players", "mode", "agent")
 
-    def goals(way: Row) -> list[str]:
-        return [entry for entry in way["route"] if "." in entry]
+    def shared_goals(way: Row, other: Row) -> list[str]:
+        return [entry for entry in way["route"] if "." in entry and entry in other["route"]]
 
     def text(cells: list[Row]) -> str:
         (chosen,) = cells
@@ -121,7 +121,7 @@ def _ways(step: Step, results: Sequence[Row]) -> Grid:
         others = [
             way for way in ways if party(way) == party(chosen) and not way["chosen"] and way["margin"] is not None
         ]
-        reordered = [way for way in others if goals(way) != goals(chosen)]
+        reordered = [way for way in others if shared_goals(way, chosen) != shared_goals(chosen, way)]
         margins = [way["margin"] for way in reordered or others]
         rest = (
             f"; other {'orders' if reordered else 'paths'} {min(margins):+z.0f} to {max(margins):+z.0f}"

@@ -5,8 +5,8 @@ A *cell* is one scenario at one player count, in one mode, with one agent.
 
 import copy
 import dataclasses
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ from sim7c.content.setup import combined_agent, combined_mode
 from sim7c.engine.courses import planner_for, tables_on, with_goals
 from sim7c.engine.events import Narrator
 from sim7c.engine.loop import BATCH_SLOTS, ENTRY, GameRow
-from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace
+from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace, borrowed_workspace
 from sim7c.kernel.state import RULES_VERSION, Outcome
 from sim7c.tables.build import Built
 from sim7c.tables.layout import CardRecord, ClockRecord, Tables
@@ -99,10 +99,9 @@ class Cell:
         self._tables = tables_for(scenario, players, self.settings)
         self.names, self.way = self._tables.names, way or Way.prescribed(scenario)
         self._interpreted = interpreted
-        self._idle: list[Workspace] = []
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if not name.startswith("_packed")} | {"_idle": []}
+        return {name: value for name, value in vars(self).items() if not name.startswith("_packed")}
 
     def on(self, way: Way) -> "Cell":
         """Return a copy of this game set-up in which the party takes another way through the map.
@@ -210,14 +209,10 @@ class Cell:
     def _bytes(self) -> list[NDArray[np.uint64]]:
         return [record.reshape(1).view(np.uint64) for record in self._packed]
 
-    @contextmanager
-    def _workspace(self) -> Iterator[Workspace]:
-        try:
-            workspace = self._idle.pop()
-        except IndexError:
-            workspace = self.new_workspace()
-        yield workspace
-        self._idle.append(workspace)
+    def _workspace(self) -> AbstractContextManager[Workspace]:
+        if self._interpreted or jit.interpreted():
+            return nullcontext(self.new_workspace())
+        return borrowed_workspace(self.plan, self._packed)
 
     def play(
         self,

@@ -4,7 +4,8 @@ The compiled engine needs its records packed into NumPy memory, and the interpre
 has a class here, and both follow the `Workspace` protocol.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Protocol
 
 import numpy as np
@@ -18,8 +19,12 @@ from sim7c.engine.lookahead import RolloutState
 from sim7c.engine.loop import ENTRY, Batch, GameRow, play_batch
 from sim7c.kernel.legal import ChoiceList
 from sim7c.kernel.state import LOG_SLOTS, GameState, GameStatistics, Log
+from sim7c.lru import keyed_cache
 from sim7c.tables.layout import Tables
 from sim7c.tables.records import Record, address, allocate, blank, pack_row, slots, view
+
+# The compiled workspaces that no thread is using, for each of the latest planners. See `borrowed_workspace`.
+_idle = keyed_cache(32)
 
 
 class Workspace(Protocol):
@@ -61,16 +66,22 @@ class CompiledWorkspace(Workspace):
     """
 
     def __init__(self, tables: NDArray[Any], plan: NDArray[Any]) -> None:
-        self._constants = tables, plan
         self._tally, self._log = _linked(GameStatistics), _linked(Log)
         self._cache, self._choices = _linked(Cache), _linked(ChoiceList)
-        self._game = _linked(GameState, tables=tables, tally=self._tally, log=self._log)
-        self._agent = _linked(AgentState, plan=plan, cache=self._cache, choices=self._choices)
+        self._game = _linked(GameState, tally=self._tally, log=self._log)
+        self._agent = _linked(AgentState, cache=self._cache, choices=self._choices)
         self._trial_tally = _linked(GameStatistics)
-        self._trial = _linked(GameState, tables=tables, tally=self._trial_tally, log=self._log)
-        self._twin = _linked(AgentState, plan=plan, cache=self._cache, choices=self._choices)
+        self._trial = _linked(GameState, tally=self._trial_tally, log=self._log)
+        self._twin = _linked(AgentState, cache=self._cache, choices=self._choices)
         self._rollout = _linked(RolloutState, game=self._trial, agent=self._twin)
         self._batch = _linked(Batch, game=self._game, agent=self._agent, rollout=self._rollout)
+        self.switch_to(tables, plan)
+
+    def switch_to(self, tables: NDArray[Any], plan: NDArray[Any]) -> None:
+        """Play with these packed tables and this packed plan from now on. The agent keeps its `Cache`."""
+        self._constants = tables, plan
+        self._game["tables"] = self._trial["tables"] = address(tables)
+        self._agent["plan"] = self._twin["plan"] = address(plan)
 
     @override
     def play(
@@ -98,6 +109,24 @@ class CompiledWorkspace(Workspace):
     def records(self, tables: Tables, plan: Plan) -> tuple[GameState, AgentState]:
         game = view(GameState, self._game, tables=tables, log=view(Log, self._log))
         return game, view(AgentState, self._agent, plan=plan, choices=view(ChoiceList, self._choices))
+
+
+@contextmanager
+def borrowed_workspace(plan: Plan, packed: tuple[NDArray[Any], NDArray[Any]]) -> Iterator[Workspace]:
+    """Lend a compiled workspace to one thread. `packed` holds the packed tables and the packed form of `plan`.
+
+    All the plans of one planner have the same map and the same values of actions, so their agents cache the same paths
+    and draws. They therefore share their workspaces, which makes the first games on a new way much quicker.
+    """
+    # Those plans share one list of actions. The entry holds that list, so that no other object can get its `id`.
+    _, idle = _idle(id(plan.actions), lambda: (plan.actions, list[CompiledWorkspace]()))
+    try:
+        workspace = idle.pop()
+        workspace.switch_to(*packed)
+    except IndexError:
+        workspace = CompiledWorkspace(*packed)
+    yield workspace
+    idle.append(workspace)
 
 
 def new_game(tables: Tables) -> GameState:
