@@ -111,7 +111,8 @@ def _ways(step: Step, results: Sequence[Row]) -> Grid:
 
     party = itemgetter("case", "scenario", "players", "mode", "agent")
 
-    def shared_goals(way: Row, other: Row) -> list[str]:
+    def goals(way: Row, other: Row) -> list[str]:
+        """Return the goals of `way` that `other` has too, in order."""
         return [entry for entry in way["route"] if "." in entry and entry in other["route"]]
 
     def text(cells: list[Row]) -> str:
@@ -121,8 +122,8 @@ def _ways(step: Step, results: Sequence[Row]) -> Grid:
         others = [
             way for way in ways if party(way) == party(chosen) and not way["chosen"] and way["margin"] is not None
         ]
-        reordered = [way for way in others if shared_goals(way, chosen) != shared_goals(chosen, way)]
-        margins = [way["margin"] for way in reordered or others]
+        reordered = any(goals(way, chosen) != goals(chosen, way) for way in others)
+        margins = [way["margin"] for way in others if not reordered or goals(way, way) != goals(chosen, chosen)]
         rest = (
             f"; other {'orders' if reordered else 'paths'} {min(margins):+z.0f} to {max(margins):+z.0f}"
             if margins

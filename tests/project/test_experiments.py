@@ -165,6 +165,7 @@ def test_the_chosen_way_is_set_beside_other_orders_or_else_other_paths():
     cases = {
         "one": [chosen],
         "paths": [chosen, *paths],
+        "errand": [chosen, *paths, way(29, "a.x", "c.x", "b.x")],
         "orders": [chosen, *paths, way(9, "b.x", "a.x"), way(4, "b.x")],
     }
     results = [{"case": case, "ways": ways, "asked": {"options": {}}} for case, ways in cases.items()]
@@ -172,6 +173,7 @@ def test_the_chosen_way_is_set_beside_other_orders_or_else_other_paths():
     assert rows(f"\n{text}", "Ways.") == {
         "one": ["+30"],
         "paths": ["+30; other paths -1 to +28"],
+        "errand": ["+30; other paths -1 to +29"],
         "orders": ["+30; other orders +4 to +9"],
     }
 
