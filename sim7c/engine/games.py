@@ -6,7 +6,7 @@ A *cell* is one scenario at one player count, in one mode, with one agent.
 import copy
 import dataclasses
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ from sim7c.content.setup import combined_agent, combined_mode
 from sim7c.engine.courses import planner_for, tables_on, with_goals
 from sim7c.engine.events import Narrator
 from sim7c.engine.loop import BATCH_SLOTS, ENTRY, GameRow
-from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace, borrowed_workspace
+from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace, borrowed
 from sim7c.kernel.state import RULES_VERSION, Outcome
 from sim7c.tables.build import Built
 from sim7c.tables.layout import CardRecord, ClockRecord, Tables
@@ -198,8 +198,8 @@ class Cell:
 
     def new_workspace(self) -> Workspace:
         """Allocate and return the working memory that one thread needs to play games of this set-up."""
-        interpreted = self._interpreted or jit.interpreted()
-        return InterpretedWorkspace(self.built.tables, self.plan) if interpreted else CompiledWorkspace(*self._packed)
+        kind, constants = self._engine_input()
+        return kind(*constants)
 
     def plays_like(self, other: "Cell") -> bool:
         """Return whether two game set-ups have identical rule tables and agent plans, and so play the same games."""
@@ -209,10 +209,14 @@ class Cell:
     def _bytes(self) -> list[NDArray[np.uint64]]:
         return [record.reshape(1).view(np.uint64) for record in self._packed]
 
-    def _workspace(self) -> AbstractContextManager[Workspace]:
+    def _engine_input(self) -> tuple[type[Workspace], tuple[Any, Any]]:
+        """Return the kind of workspace that plays these games, and the rule tables and plan as it reads them."""
         if self._interpreted or jit.interpreted():
-            return nullcontext(self.new_workspace())
-        return borrowed_workspace(self.plan, self._packed)
+            return InterpretedWorkspace, (self.built.tables, self.plan)
+        return CompiledWorkspace, self._packed
+
+    def _workspace(self) -> AbstractContextManager[Workspace]:
+        return borrowed(*self._engine_input(), self.plan)
 
     def play(
         self,

@@ -23,12 +23,18 @@ from sim7c.lru import keyed_cache
 from sim7c.tables.layout import Tables
 from sim7c.tables.records import Record, address, allocate, blank, pack_row, slots, view
 
-# The compiled workspaces that no thread is using, for each of the latest planners. See `borrowed_workspace`.
+# The workspaces that no thread is using, for each of the latest planners. See `borrowed_workspace`.
 _idle = keyed_cache(32)
 
 
 class Workspace(Protocol):
     """The memory in which one thread plays games. It also holds their statistics and event log."""
+
+    def __init__(self, tables: Any, plan: Any) -> None:
+        """Allocate the memory for games with these rule tables and this plan, in the form that the engine reads."""
+
+    def switch_to(self, tables: Any, plan: Any) -> None:
+        """Play with other rule tables and another plan from now on. The agent keeps its `Cache`."""
 
     def play(
         self, seed: int, first: int, count: int, added_strain: int, log_from: int | None, strained_clock: int = 0
@@ -77,8 +83,8 @@ class CompiledWorkspace(Workspace):
         self._batch = _linked(Batch, game=self._game, agent=self._agent, rollout=self._rollout)
         self.switch_to(tables, plan)
 
+    @override
     def switch_to(self, tables: NDArray[Any], plan: NDArray[Any]) -> None:
-        """Play with these packed tables and this packed plan from now on. The agent keeps its `Cache`."""
         self._constants = tables, plan
         self._game["tables"] = self._trial["tables"] = address(tables)
         self._agent["plan"] = self._twin["plan"] = address(plan)
@@ -111,24 +117,6 @@ class CompiledWorkspace(Workspace):
         return game, view(AgentState, self._agent, plan=plan, choices=view(ChoiceList, self._choices))
 
 
-@contextmanager
-def borrowed_workspace(plan: Plan, packed: tuple[NDArray[Any], NDArray[Any]]) -> Iterator[Workspace]:
-    """Lend a compiled workspace to one thread. `packed` holds the packed tables and the packed form of `plan`.
-
-    All the plans of one planner have the same map and the same values of actions, so their agents cache the same paths
-    and draws. They therefore share their workspaces, which makes the first games on a new way much quicker.
-    """
-    # Those plans share one list of actions. The entry holds that list, so that no other object can get its `id`.
-    _, idle = _idle(id(plan.actions), lambda: (plan.actions, list[CompiledWorkspace]()))
-    try:
-        workspace = idle.pop()
-        workspace.switch_to(*packed)
-    except IndexError:
-        workspace = CompiledWorkspace(*packed)
-    yield workspace
-    idle.append(workspace)
-
-
 def new_game(tables: Tables) -> GameState:
     """Return an empty game state for the interpreted engine."""
     return blank(GameState, tables=tables, tally=blank(GameStatistics), log=blank(Log))
@@ -146,6 +134,11 @@ class InterpretedWorkspace(Workspace):
         game, agent = new_game(tables), new_agent(plan)
         trial, twin = new_game(tables), blank(AgentState, plan=plan, cache=agent.cache, choices=agent.choices)
         self._batch = blank(Batch, game=game, agent=agent, rollout=blank(RolloutState, game=trial, agent=twin))
+
+    @override
+    def switch_to(self, tables: Tables, plan: Plan) -> None:
+        self._batch.game.tables = self._batch.rollout.game.tables = tables
+        self._batch.agent.plan = self._batch.rollout.agent.plan = plan
 
     @override
     def play(
@@ -175,3 +168,21 @@ class InterpretedWorkspace(Workspace):
     @override
     def records(self, tables: Tables, plan: Plan) -> tuple[GameState, AgentState]:
         return self._batch.game, self._batch.agent
+
+
+@contextmanager
+def borrowed(kind: type[Workspace], constants: tuple[Any, Any], plan: Plan) -> Iterator[Workspace]:
+    """Lend one thread a workspace of this kind. `constants` holds the rule tables and `plan`, as that kind reads them.
+
+    All the plans of one planner have the same map and the same values of actions, so their agents cache the same paths
+    and draws. They therefore share their workspaces, which makes the first games on a new way much quicker.
+    """
+    # Those plans share one list of actions. The entry holds that list, so that no other object can get its `id`.
+    _, idle = _idle((kind, id(plan.actions)), lambda: (plan.actions, list[Workspace]()))
+    try:
+        workspace = idle.pop()
+        workspace.switch_to(*constants)
+    except IndexError:
+        workspace = kind(*constants)
+    yield workspace
+    idle.append(workspace)

@@ -142,18 +142,22 @@ def blank(record: type[R], **given: Any) -> R:
 
     Pointer fields have no zero value, so they must be among the fields given.
     """
-
-    def zero_of(element: Any) -> Any:
-        return blank(element) if issubclass(element, Record) else element(0).item()
-
-    for name, (element, length, _) in slots(record).items():
+    zeros, others = _zero_fields(record)
+    for name, (element, length, _) in others.items():
         if name in given:
             continue
-        if length and isinstance(element, RecordType):
-            given[name] = [zero_of(element) for _ in range(length)]
+        if not issubclass(element, Record):
+            given[name] = [element(0).item()] * length
         else:
-            given[name] = [zero_of(element)] * length if length else zero_of(element)
-    return record(**given)
+            given[name] = [blank(element) for _ in range(length)] if length else blank(element)
+    return record(**zeros | given)
+
+
+@cache
+def _zero_fields(record: type[Record]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Return the zero of each field that holds a single number, and the slots of all other fields, both by name."""
+    others = {name: slot for name, slot in slots(record).items() if slot.length or isinstance(slot.element, RecordType)}
+    return {name: slot.element(0).item() for name, slot in slots(record).items() if name not in others}, others
 
 
 def pack(value: Record, into: NDArray[Any] | None = None) -> NDArray[Any]:

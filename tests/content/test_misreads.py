@@ -8,6 +8,7 @@ import sim7c as api
 from sim7c import InputError, load
 from sim7c.content.setup import combined_agent, combined_mode
 from tests.support.command import CASES, LEDGE, ROOT, ledge_with, sim7c
+from tests.support.playing import whole_route
 from tests.support.workbooks import save_workbook
 
 MISREAD = CASES / "misread"
@@ -305,7 +306,8 @@ def test_commands_that_play_print_what_check_finds_once(tmp_path, command):
 
 def test_a_changed_shipped_curse_is_checked():
     change = "curses.voracious-goddess.setup=take 5555"
-    assert "check error: " in sim7c("run", "voracious-goddess", "--set", change, *FEW).err
+    route = whole_route("voracious-goddess")
+    assert "check error: " in sim7c("run", "voracious-goddess", "--set", change, "--set", route, *FEW).err
 
 
 def test_many_findings_are_cut_short(tmp_path):

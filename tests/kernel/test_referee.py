@@ -1,6 +1,5 @@
 """The referee passes the games of every agent, on shipped and on senseless content, and catches planted faults."""
 
-import math
 import sys
 from collections import Counter
 from functools import partial
@@ -20,6 +19,7 @@ from sim7c.kernel.state import Outcome
 from sim7c.runner.pool import Pool
 from tests.engine.test_golden import GOLDEN
 from tests.kernel.rules.cards import card, does, terrain
+from tests.support.playing import whole_route
 from tests.support.referee.game import referee
 from tests.support.referee.nonsense import RECIPES, nonsense, seeded_nonsense
 from tests.support.referee.record import Foul
@@ -61,8 +61,7 @@ def test_nonsense_is_played_by_the_rules():
         game = nonsense(**recipe)
         for agent in ("random", next(thinkers)):
             cell = Cell(*game, agent)
-            longest = _A_SHORT_LOG if seen["stalled_chain"] else math.inf
-            seen.update(referee(cell, 0, [number for number in range(16) if len(cell.log(0, number)) < longest]))
+            seen.update(referee(cell, 0, range(16), _A_SHORT_LOG if seen["stalled_chain"] else None))
 
     play()
     assert seen["games"] >= 2000
@@ -102,7 +101,8 @@ def test_compiled_and_interpreted_games_are_the_same(agent):
 
 
 def test_no_agent_s_game_depends_on_the_threads_or_on_the_games_before_it(tmp_path, monkeypatch):
-    scenario = load("voracious-goddess", overrides=["agents.planner.rollouts=4", "rules.action_cap=120"])
+    changes = ["agents.planner.rollouts=4", "rules.action_cap=120", whole_route("voracious-goddess")]
+    scenario = load("voracious-goddess", overrides=changes)
     games = []
     for threads, block in [(1, 6), (2, 1)]:
         monkeypatch.setattr("sim7c.runner.session.Pool", partial(Pool, block=block))

@@ -14,6 +14,7 @@ from sim7c.engine import views
 from sim7c.kernel.state import GameStep
 from tests.support.command import CASES, ROOT
 from tests.support.pages import follow
+from tests.support.playing import whole_route
 
 shipped = cache(sim7c.load)
 
@@ -68,7 +69,7 @@ def test_always_drawing_four_wins_as_often_as_enumeration_says():
 
 
 def test_every_choice_can_be_described_and_the_agent_stays_legal_when_overruled():
-    changes = ["rules.table_size=5", "modes.traitor.traitors=3"]
+    changes = ["rules.table_size=5", "modes.traitor.traitors=3", whole_route("voracious-goddess")]
     game = sim7c.Game("voracious-goddess", players=3, mode="immortal+traitor", overrides=changes)
     chance, decisions = random.Random(1), set()
 

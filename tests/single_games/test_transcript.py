@@ -9,6 +9,7 @@ from sim7c.content.readers.sources import shipped_curses
 from sim7c.kernel.log import LogEvent
 from sim7c.single_games.transcript import Transcript
 from tests.support.command import CASES, ROOT, ledge_with, sim7c
+from tests.support.playing import whole_route
 
 
 def test_a_game_with_no_decisions_reads_as_the_rules_say():
@@ -27,7 +28,7 @@ def test_a_game_with_no_decisions_reads_as_the_rules_say():
 
 @pytest.mark.parametrize("curse", shipped_curses())
 def test_every_action_of_a_wild_game_is_told(curse):
-    scenario = load(curse, overrides=["rules.action_cap=150"])
+    scenario = load(curse, overrides=["rules.action_cap=150", whole_route(curse)])
     for agent, mode in (("random", "immortal+traitor"), ("steady", "easy")):
         game = replay(scenario, 1, players=3, mode=mode, agent=agent)
         text = game.transcript

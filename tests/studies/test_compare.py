@@ -14,7 +14,7 @@ from sim7c.stats import paired_rate_difference
 from tests.support.command import LEDGE, sim7c, timeless
 from tests.support.curses import break_even
 from tests.support.ledges import CLIMB, PATHS, exact, rate, small
-from tests.support.playing import played_cell, wins_of
+from tests.support.playing import played_cell, whole_route, wins_of
 
 MEAL = PATHS["meal"]
 
@@ -90,8 +90,7 @@ def test_the_saved_variance_is_that_of_the_games(ledge):
 def test_pairing_halves_the_variance_on_a_shipped_curse():
     goddess = load("voracious-goddess")
     cell = played_cell(goddess)
-    whole_route = f"curses.voracious-goddess.route={cell.way.entries}"  # so that no edit has rival ways to try
-    goddess = goddess.changed([whole_route, f"rules.strain={break_even(cell)}"])
+    goddess = goddess.changed([whole_route("voracious-goddess"), f"rules.strain={break_even(cell)}"])
     counts = cell.play(0, 0, 200).statistics["actions"]["taken"]
     taken = [action.path for action, count in zip(cell.names.actions, counts, strict=True) if count >= 50]
     changes = [f"{path}.cost+=1" for path in taken[::9]]

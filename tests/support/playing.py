@@ -7,6 +7,7 @@ import pytest
 import typer
 
 from sim7c.cli.app import app
+from sim7c.content.loading import load
 from sim7c.engine.games import Cell, Outcome
 from sim7c.runner import CellSpec, Variant
 from sim7c.runner.cache import forget_games
@@ -51,6 +52,11 @@ def stalled_games(rows):
 def played_cell(scenario, agent="steady", mode="normal", players=1):
     """The engine's cell on the way that `run` takes."""
     return Variant(CellSpec(scenario, players, mode, agent)).built()
+
+
+def whole_route(curse):
+    """The edit that prescribes a shipped curse's chosen way. With it, a changed copy of the curse needs no search."""
+    return f"curses.{curse}.route={played_cell(load(curse)).way.entries}"
 
 
 def wins_of(scenario, games, players=1):

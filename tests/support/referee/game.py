@@ -5,6 +5,7 @@ from collections import Counter
 from functools import partial
 
 from sim7c.content.language.effects import parse_effects
+from sim7c.engine.events import Narrator
 from sim7c.engine.games import Outcome
 from sim7c.kernel.log import LogEvent
 from tests.support.referee import actions, board, cards, effects, taking
@@ -15,12 +16,18 @@ from tests.support.referee.table import Scene, Seat, Table
 _DEEPEST_CHAIN = 100_000  # of calls, in a chain of effects that stalls
 
 
-def referee(cell, seed, games):
-    """Check these games of a cell, and that their rows say the same. Gives a count of what happened in them."""
+def referee(cell, seed, games, too_long=None):
+    """Check these games of a cell, and that their rows say the same. Gives a count of what happened in them.
+
+    A game is skipped if its log has `too_long` events or more.
+    """
     box, seen = Box(cell.scenario, cell.players, cell.mode), Counter()
     for game in games:
+        log = cell.log(seed, game)
+        if too_long and len(log) >= too_long:
+            continue
         try:
-            table, outcome = check(box, cell.events(seed, game))
+            table, outcome = check(box, Narrator(cell.built).events(log.tolist()))
             [row] = cell.play(seed, game, 1).rows
             told = Outcome(row["outcome"]).name.lower(), row["actions"], row["cards"], row["revivals"]
             found = outcome, table.actions, table.cards_drawn, table.revivals
