@@ -5,7 +5,7 @@ A look-ahead plays trial games from the current state to test the agent's usual 
 
 from typing import Annotated
 
-from sim7c.agents.helpers import best_actor
+from sim7c.agents.helpers import best_actor, with_suitable_actor
 from sim7c.agents.paths import head_for
 from sim7c.agents.plan import Purpose
 from sim7c.agents.state import AgentState
@@ -108,6 +108,7 @@ def list_alternatives(game: GameState, agent: AgentState, own: int, alternatives
     if game.step == GameStep.ACTION and not game.pending_count and agent.goal_placed:
         site = party_site(game)
         onward = PASS if site == agent.goal else head_for(game, agent, site, seats_at(game, site), agent.goal)
+        onward = with_suitable_actor(game, agent, onward)
         if onward and value_of(onward) != value_of(own):
             _add(alternatives, onward, agent.target)
     for index in range(agent.choices.count):

@@ -85,6 +85,11 @@ def test_a_first_time_party_does_not_move_to_where_it_stands():
     assert referee(Cell(*seeded_nonsense(232), "first-time"), 0, range(40))["games"] == 40
 
 
+def test_the_planner_does_not_travel_on_with_a_player_who_is_forbidden_to():
+    game = nonsense(seed=12093, players=4, mode="immortal", rules={"save_interval": 5, "strain": -50})
+    assert referee(Cell(*game, "planner"), 0, range(2))["games"] == 2
+
+
 def small_cells(agent):
     isle = load(GOLDEN / "isle.toml", overrides=["agents.planner.rollouts=4"])
     return [Cell(isle, 2, "easy", agent), Cell(*seeded_nonsense(shipped_agents().index(agent)), agent)]
