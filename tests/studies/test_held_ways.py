@@ -105,6 +105,17 @@ def test_the_shares_of_two_changes_add_up_when_one_of_them_changes_the_way(tmp_p
     assert whole["replanned"] and max(shares) < 0 and sum(shares) == pytest.approx(whole["difference"])
 
 
+def test_a_shorter_way_that_bears_more_strain_is_never_worth_fewer_cards(tmp_path):
+    """The north draws 24 cards and gets the whole pile back halfway. The east draws 10."""
+    long_north = ["cards.north.actions.move.cost = 10", "cards.hill.actions.move.cost = 10", f"{EAST_COST} = 7"]
+    rest = "cards.hill.actions.rest = { once = true, mandatory = true, success = ['recover 40'] }"
+    scenario = fork(tmp_path, *long_north, rest, "curses.gate.route = ['012', '013', '014', 'gate.open']")
+    east = "curses.gate.route=['011', '014', 'gate.open']"
+    (row,) = sim7c.compare(scenario, change=east, scale="margin", games=400).to_dict()["differences"]
+    assert row["difference"] > 0 and row["cards_after"] < row["cards_before"]
+    assert 0.10 * row["difference"] < row["difference_cards"] < 0.24 * row["difference"]
+
+
 def test_two_cells_that_differ_in_their_way_say_so(tmp_path):
     """With a larger party the eastern move is ruinous."""
     scenario = fork(

@@ -110,7 +110,12 @@ class Margins(Scale):
 
     @override
     def difference(self, variant: Variant, baseline: Variant, z: float = Z_95) -> Estimate:
-        return margin_difference(*self.margins(variant, baseline), z)
+        after, before = self.margins(variant, baseline)
+        difference = margin_difference(after, before, z)
+        if difference.cards is None or variant.played_way.routes == baseline.played_way.routes:
+            return difference
+        # A shorter way can bear more strain and yet have fewer cards to spare, so subtracting those would mislead.
+        return replace(difference, cards=difference.value * (after.cards_per_point + before.cards_per_point) / 2)
 
     @override
     def play_side_by_side(self, variant: Variant, baseline: Variant, budget: Budget) -> None:

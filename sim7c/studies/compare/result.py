@@ -181,7 +181,7 @@ def _headline(row: DifferenceRow, noun: str) -> str:
         allowing = ", allowing for the other comparisons" if difference.significant_sign else ""
         size = f"{value_text(difference)} {unit_name(row.counter)}"
         return f"no detectable difference in {noun}{allowing} ({size}, {interval})."
-    cards = "" if difference.cards is None else f", which changes the cards to spare by {cards_text(difference.cards)}"
+    cards = "" if difference.cards is None else f", which is worth {cards_text(difference.cards)} cards"
     size = f"{_size(difference)} {unit_name(row.counter, f'points of {noun}')}"
     return f"{'easier' if difference.value > 0 else 'harder'} by {size} ({interval}){cards}."
 
