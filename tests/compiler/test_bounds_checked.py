@@ -43,6 +43,7 @@ def test_more_than_the_kernel_has_room_for():
     assert refereed("--agent all --excess 9 --games 90 --every 10")["games"] == 9
 
 
+@pytest.mark.slow
 def test_content_at_capacity():
     checked("-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/kernel/test_capacity.py")
 

@@ -87,6 +87,7 @@ def test_the_saved_variance_is_that_of_the_games(ledge):
     assert row["variance_saved"] == pytest.approx(1 - (after - before).var() / (after.var() + before.var()))
 
 
+@pytest.mark.slow
 def test_pairing_halves_the_variance_on_a_shipped_curse():
     goddess = load("voracious-goddess")
     cell = played_cell(goddess)

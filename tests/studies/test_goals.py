@@ -134,6 +134,7 @@ def test_goals_that_conflict_are_reported_with_the_nearest_compromise(ledge):
     assert "nearest compromise" in result.findings[1]
 
 
+@pytest.mark.slow
 def test_a_target_for_each_agent_plays_those_agents():
     result = tune(BELL, overrides=WHOLE_ROUTE, target=["expert=0.8..1", "novice=0.2..0.5"])
     rates = {cell["agent"]: cell["win_rate"] for cell in result.to_dict()["cells"]}
