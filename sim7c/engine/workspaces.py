@@ -23,7 +23,7 @@ from sim7c.lru import keyed_cache
 from sim7c.tables.layout import Tables
 from sim7c.tables.records import Record, address, allocate, blank, pack_row, slots, view
 
-# The workspaces that no thread is using, for each of the latest planners. See `borrowed_workspace`.
+# The workspaces that no thread is using, for each of the latest planners. See `borrowed`.
 _idle = keyed_cache(32)
 
 
