@@ -48,8 +48,9 @@ fuzz: $(VENV)/.has-fuzz
 findings: $(VENV)/.has-run
 	$(BIN)/python -m experiments --write modes players house-rules curses orders card-prices tuning
 
-# Renew the README's figure.
-figure: report
+# Renew the README's figure. With as many games as `sim7c run` plays, it shows the same win rates as that command.
+figure: $(VENV)/.has-run
+	$(BIN)/sim7c report --games 10000 --out out/report.html --export out/report
 	cp out/report/survival.png docs/survival.png
 
 # Before a release, add a file of every stored format, and the newly documented names, to tests/released.

@@ -176,7 +176,11 @@ def route(
         session.open((), outputs, route=fingerprint([repr(playable.trip) for playable in routes]))
         # Creating one `Lanes` object compiles the SIMD simulator if need be. Do it now, so that compiling does not
         # count as time spent playing.
-        interruptibly(partial(Lanes, routes[0].trip, seed=0, before_compiling=partial(announce_compiling, "the lanes")))
+        interruptibly(
+            partial(
+                Lanes, routes[0].trip, seed=0, before_compiling=partial(announce_compiling, "the simulator of routes")
+            )
+        )
         cells = [_play(playable, read.steps, session) for playable in session.progress.each(routes)]
         session.stop_playing()
         result = RouteResult(positions, inputs, list(read.notes), cells, budget)

@@ -46,8 +46,10 @@ def assumptions(position: DeckState) -> list[str]:
     """Return a sentence for each assumed value or house rule that affects draws from this position."""
     notes = []
     if position.halves_matter:
-        reading = "single" if position.single else "chain"
-        notes.append(f"Assumed: a card with both half-stars counts as rules.halves={reading} says.")
+        reading, halves = ("single", "only one half") if position.single else ("chain", "both halves")
+        notes.append(
+            f"Assumed: a card with two half-stars can pair {halves} with other cards (rules.halves={reading})."
+        )
     if position.mode.stand_in:
         notes.append(
             f"Mode {position.mode.name} has stand-in rules, so its figures are no forecast for the boxed game."
@@ -91,7 +93,8 @@ def unaided_verdict(advice: Advice, danger: str) -> str:
 
 def hunt_verdict(cost: Cost, best: HuntDraw, safest: HuntDraw, danger: str, *, worth_it: bool) -> str:
     """Return whether a hunt is worth it, with its risk of `danger`, such as `death`."""
-    lead = f"is worth it: draw {best.draw}, which" if worth_it else f"is not worth it: the best draw, {best.draw},"
+    refusal = "is not worth its risk" if best.net > 0 and best.death else "is not worth it"
+    lead = f"is worth it: draw {best.draw}, which" if worth_it else f"{refusal}: the best draw, {best.draw},"
     gain = f"{'gains' if best.net > 0 else 'loses'} {abs(best.net):.1f} cards on average"
     losses = f"Of such hunts {percent(best.net_loss)} end in a net loss."
     return f"{cost} {lead} {gain}, with {_risk(best.death, danger)}. {losses}{_warning(best, safest, danger)}"

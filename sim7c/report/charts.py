@@ -116,7 +116,8 @@ def curve_chart(
             axes.set_ylim(-0.02, 1.02)
             style.as_percent(axes.yaxis)
         if axes.get_legend_handles_labels()[0]:
-            axes.legend(ncols=1 + len(lines) // 7)
+            # Where the curves leave no free corner, a pale backing keeps the legend's text readable.
+            axes.legend(ncols=1 + len(lines) // 7, frameon=True, framealpha=0.75, edgecolor="none")
 
     return Chart(title, draw, width=5.6, height=3.8)
 

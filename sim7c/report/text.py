@@ -57,7 +57,7 @@ def as_text(document: Document, width: int | None = None, *, color: bool = False
             match block:
                 case TextTable(rows=rows, brief=brief):
                     hidden = len(rows) - len(rows[:brief])
-                    more = f" --json and the page have {counted(hidden, 'more row')}." if hidden else ""
+                    more = f" --json and the HTML page have {counted(hidden, 'more row')}." if hidden else ""
                     yield [without_control_codes(block.title), _table(block, width), wrapped(block.about + more)]
                 case Paragraph(text) | Section(text):
                     yield [wrapped(text)]

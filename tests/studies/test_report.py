@@ -113,6 +113,16 @@ def test_the_verdict_is_what_plain_runs_give(goddess):
     assert run("voracious-goddess", **options).summary["win_rate"][0] == pytest.approx(0.5, abs=0.15)
 
 
+def test_a_default_report_gives_first_timers_one_win_rate_in_both_tables(tmp_path, without_figures):
+    report = write_report(LEDGE, players=1, mode="normal", out=tmp_path / "r.html").to_dict()
+    (beside_veterans,) = report["knowledge"]
+    (by_skill,) = (row for row in report["ladder"] if (row["agent"], row["knowledge"]) == ("steady", "first-time"))
+    assert (beside_veterans["first_time_games"], beside_veterans["first_time_win_rate"]) == (
+        by_skill["games"],
+        by_skill["win_rate"],
+    )
+
+
 def test_every_preset_of_the_study_gives_the_figures_of_run_and_plays_each_game_once(tmp_path, without_figures):
     options = {"players": 1, "mode": "normal", "seed": 5}
     with counting_games() as played:

@@ -33,6 +33,10 @@ R = TypeVar("R")
 _MOST_FINDINGS = 12  # with more comparisons than this, one sentence counts them, and they get no sentence each
 _NAMED_CHANGES = 3  # the most changes between two versions that a sentence names as the cause of their difference
 _PRINTED_CHANGES = 24  # the most changes between two versions that a terminal lists
+_HELD_PLAN = (
+    " After a change, the party keeps its plan unless a new one is clearly better, so a separate run of the changed "
+    "version can differ by a few points."
+)
 
 
 class CompareResult(StudyResult):
@@ -82,6 +86,8 @@ class CompareResult(StudyResult):
         }
         unit = unit_name(rows[0].counter, scale.points)
         about = f"Both sides play with the same luck. Differences are in {unit}."
+        if _is_edit(rows[0]):
+            about += _HELD_PLAN
         if len(rows) > 1:
             about += (
                 f" A difference is detectable only if chance is unlikely to explain it among {len(rows)} comparisons."
@@ -111,7 +117,8 @@ class CompareResult(StudyResult):
                 for row, mean in zip(rows, means, strict=True)
             ]
             charts += dot_chart(f"Difference in {means[0].name}", f"{means[0].name} in a game", dots)
-        about = "For actions and revivals, this is the change in a game's mean with its 95% interval."
+        counted_columns = "actions and revivals" if "revivals" in columns else "actions"
+        about = f"For {counted_columns}, this is the change in a game's mean with its 95% interval."
         return TextTable.of(rows, columns, title="How the games go", about=about, left=len(names), charts=charts)
 
     def _name_columns(self) -> Columns[DifferenceRow]:

@@ -53,7 +53,7 @@ DEFAULT_GAMES = 2000
 # is for each handicap that is tried in the search for a 50% win rate.
 _MINOR_TWIN_GAMES, _MINOR_MARGIN_GAMES = 400, 100
 _MOST_GAMES_FOR_A_CAUSE = 4000
-# The default budget of games for each extra measurement at the player count and mode whose losses the report explains.
+# The default games for the margin and the causes, at the player count and mode whose losses the report explains.
 _LEAD_GAMES = 1400
 # The names of the tables that a report has in addition to those of the `run` command.
 _ADDED_TABLES = ("knowledge", "margins", "ladder", "causes", "branches", "ways")
@@ -253,7 +253,7 @@ def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mappi
     parts: list[Part] = [
         (Difficulty.estimate_costs, leads),
         (Difficulty.play, leads),
-        (partial(Difficulty.play_attempts, agents=agents, budget=for_leads), leads),
+        (partial(Difficulty.play_attempts, agents=agents, budget=budget), leads),
         (partial(Difficulty.find_margin, budget=rough_margin_budget(for_leads)), leads),
         (Difficulty.play_ladder, first_leads),
         (partial(Difficulty.explain, budget=Budget(min(for_leads.most_games, _MOST_GAMES_FOR_A_CAUSE))), leads),

@@ -78,9 +78,9 @@ class TuneResult(StudyResult):
         return write_overlay(self.scenario, target, self._remarks()) if is_overlay else super()._write(target)
 
     def _describe(self) -> Document:
-        about = "The last column is the figure that is furthest from its goal when that one edit is undone."
+        about = "The last column shows why each edit is needed. Without that edit, this figure misses its goal most."
         edits = [TextTable.of(self.edits, _EDIT_COLUMNS, title="Edits", about=about, left=2)] if self.edits else []
-        about = "None of these games was used in the search. The charts shade the targets."
+        about = "None of these games was used in the search. In a chart, the target range is shaded."
         goals = goals_table("Goals, on fresh seeds", about, self.goals, [row.before for row in self.goals if edits])
         return Document(f"{self.title}: a tuning", list(self._findings()), [*edits, goals])
 

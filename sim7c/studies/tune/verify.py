@@ -31,7 +31,7 @@ class VerifyResult(StudyResult):
 
     def _describe(self) -> Document:
         rows, figures = self.goals, counted(len(self.goals), "figure")
-        findings = [Finding("Every check is met.", f"That is {figures} in all.")]
+        findings = [Finding("Every check is met.", f"The checks cover {figures}.")]
         if failed := [row for row in rows if not row.met]:
             findings = [Finding(f"Not met: {len(failed)} of {figures}.", f"{listed(failed, rows)}.")]
         if close := [row for row in rows if row.close]:

@@ -27,12 +27,12 @@ def way_table(rows: Sequence[R], more_columns: Columns[R], about: str) -> TextTa
 
 def description_table(rows: Sequence[WayRow], maps: Sequence[Chart] = ()) -> TextTable:
     """Return the table that describes some ways through a curse in words, with these maps above it."""
+    others = "The paths of the other ways are described by how they differ from the chosen way's. " if rows[1:] else ""
     return TextTable.of(
         rows,
         {"way": _marked_name, "description": lambda row: row.description},
         title="How each way goes",
-        about="The paths of the other ways are described by how they differ from the chosen way's. The JSON gives "
-        "each way's route and the terrains to avoid, which make a curse play it.",
+        about=f"{others}The JSON gives each way's route and the terrains to avoid, which make a curse play it.",
         left=2,
         charts=maps,
     )
