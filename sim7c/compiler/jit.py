@@ -17,6 +17,7 @@ from sim7c import notes
 
 P = ParamSpec("P")
 T = TypeVar("T")
+SampleRun = Callable[[Callable[..., Any]], object]
 
 OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 """numba's options: release the GIL, and omit memory management and checks for division by zero."""
@@ -69,19 +70,27 @@ class Entry(Generic[P, T]):
         self._signature = signature  # in numba's notation, such as "void(int64, int8[::1])"
         self._compiled: Callable[P, T] | None = None
 
-    def load(self, before_compiling: Callable[[], None] = lambda: None) -> Callable[P, T]:
-        """Return the compiled function. `before_compiling` is called first if it is not in the disk cache."""
+    def load(
+        self, before_compiling: Callable[[], None] = lambda: None, run_sample: SampleRun | None = None
+    ) -> Callable[P, T]:
+        """Return the compiled function.
+
+        Args:
+            before_compiling: It is called first, if the function is not in the disk cache.
+            run_sample: If the function has to be compiled, this may be called with a slow build of it, to which it
+                should give some typical work. The final build is optimised for such work.
+        """
         with _lock:
             if self._compiled is None:
-                self._compiled = self._function if interpreted() else self._build(before_compiling)
+                self._compiled = self._function if interpreted() else self._build(before_compiling, run_sample)
             return self._compiled
 
-    def _build(self, before_compiling: Callable[[], None]) -> Callable[P, T]:
+    def _build(self, before_compiling: Callable[[], None], run_sample: SampleRun | None) -> Callable[P, T]:
         from sim7c.compiler.cache import load_or_compile
 
         def compile_anew() -> Any:
             before_compiling()
-            return _compile(self._function, self._signature)
+            return _compile(self._function, self._signature, run_sample)
 
         settings = repr((self._signature, checked(), _stock_requested()))
         compiled: Callable[P, T] = load_or_compile(self._function, settings, compile_anew)
@@ -93,7 +102,7 @@ def _stock_requested() -> bool:
     return os.environ.get("SIM7C_STOCK_NUMBA", "0") not in ("", "0")
 
 
-def _compile(entry: Callable[..., Any], signature: str) -> Any:
+def _compile(entry: Callable[..., Any], signature: str, run_sample: SampleRun | None) -> Any:
     """Compile a function, with everything that it calls, for one signature.
 
     Returns a `MachineCode`, which can be loaded without numba, if the signature and the platform allow it. Otherwise
@@ -119,7 +128,7 @@ def _compile(entry: Callable[..., Any], signature: str) -> Any:
                 else:
                     register_jitable(**OPTIONS, forceinline=attributes == _INLINED)(function)
         if linking and signature.endswith("(int64)") and not checked() and os.name == "posix":
-            return linking.machine_code(entry, signature, OPTIONS)
+            return linking.machine_code(entry, signature, OPTIONS, run_sample)
         pipeline = {"pipeline_class": linking.EntryCompiler} if linking else {}
         return numba.njit(signature, **OPTIONS, **pipeline)(entry)
 

@@ -13,7 +13,7 @@ import gc
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import Any
+from typing import Any, cast
 from unittest.mock import patch
 
 import numba
@@ -23,6 +23,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
 from sim7c.compiler.machine_code import KEEPS_CODE_TOGETHER, MachineCode
+from sim7c.compiler.profiling import Profile
 
 _UNUSED_PASSES = (
     untyped_passes.WithLifting,
@@ -99,22 +100,18 @@ class _ProgramLibrary(_HelperLibrary):
     """A numba code library for a top-level function, which links in all its callees and optimises them together."""
 
     def finalize(self) -> None:
+        _optimise(self._linked(), self._codegen._tm)
+        self._finalize_final_module()
+
+    def _linked(self) -> Any:
+        """Link the callees into this library's LLVM module as private functions, and return the module."""
         module = self._final_module
         exported = {function.name for function in module.functions if not function.is_declaration}
         self._link_callees(module)
         for function in module.functions:
             if not function.is_declaration and function.name not in exported:
                 function.linkage = "internal"
-        # Set the optimiser's options. A game's loops run only a few times each, so vectorising or unrolling them would
-        # only add start-up cost and code size.
-        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-        tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
-        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
-        builder.getModulePassManager().run(module, builder)
-        self._generate_code()
-
-    def _generate_code(self) -> None:
-        self._finalize_final_module()
+        return module
 
     def _get_module_for_linking(self) -> Any:
         return self._final_module
@@ -123,14 +120,31 @@ class _ProgramLibrary(_HelperLibrary):
 class _ObjectFileLibrary(_ProgramLibrary):
     """A numba code library for a top-level function that becomes an object file, which numba itself never loads."""
 
-    def _generate_code(self) -> None:
-        options: dict[str, Any] = {"opt": 3}
+    def finalize(self) -> None:
+        self.program, self._finalized = str(self._linked()), True
+
+    def machine_code(self, program: str, function: str, *, optimised: bool) -> MachineCode:
+        """Compile the text of an LLVM module, in which Python will call the function with the name `function`."""
+        module, options = llvm.parse_assembly(program), dict[str, Any](opt=3 if optimised else 0)
+        if optimised:
+            _optimise(module, self._codegen._tm)
         self._codegen._customize_tm_options(options)
         # By default, numba's code uses long addresses, which make calls and loads of constants slower. Short addresses
         # suffice if `MachineCode.load` puts all the code and constants in one block of memory.
         options |= {"reloc": "pic", "codemodel": "small"} if KEEPS_CODE_TOGETHER else {}
         machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(**options)
-        self.object_file, self._finalized = machine.emit_object(self._final_module), True
+        object_file = machine.emit_object(module)
+        outside = [symbol.name for symbol in (*module.functions, *module.global_variables) if symbol.is_declaration]
+        return MachineCode(object_file, function, tuple(name for name in outside if not name.startswith("llvm.")))
+
+
+def _optimise(module: Any, machine: Any) -> None:
+    # A game's loops run only a few times each, so vectorising or unrolling them would only add start-up cost and code
+    # size.
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
+    builder = llvm.create_pass_builder(machine, tuning)
+    builder.getModulePassManager().run(module, builder)
 
 
 class EntryCompiler(compiler.CompilerBase):  # type: ignore[misc]
@@ -206,18 +220,29 @@ def compiling() -> Iterator[None]:
         yield
 
 
-def machine_code(function: Callable[..., Any], signature: str, options: Mapping[str, Any]) -> MachineCode:
-    """Compile a function to an object file, without a wrapper for calls from Python."""
+def machine_code(
+    function: Callable[..., Any],
+    signature: str,
+    options: Mapping[str, Any],
+    run_sample: Callable[[Callable[[int], int]], object] | None = None,
+) -> MachineCode:
+    """Compile a function to an object file, without a wrapper for calls from Python.
+
+    If `run_sample` is given, it is called with a slow build of the function that counts its branches, and should give
+    that build some typical work. The final build is then optimised for such work.
+    """
     target, flags = registry.cpu_target, compiler.Flags()
     target.options.parse_as_flags(flags, {**options, "nopython": True, "no_cpython_wrapper": True})
     flags.no_compile = True  # stop numba from looking up the machine code, which it never loads
     contexts, types_in_and_out = (target.typing_context, target.target_context), sigutils.normalize_signature(signature)
     result = compiler.compile_extra(*contexts, function, *types_in_and_out, flags, {}, None, _ObjectFileCompiler)
-    result.library.finalize()
-    module = result.library._final_module
-    outside = [symbol.name for symbol in (*module.functions, *module.global_variables) if symbol.is_declaration]
-    imports = tuple(name for name in outside if not name.startswith("llvm."))
-    return MachineCode(result.library.object_file, result.fndesc.llvm_func_name, imports)
+    library, name = result.library, result.fndesc.llvm_func_name
+    library.finalize()
+    if not run_sample:
+        return cast(MachineCode, library.machine_code(library.program, name, optimised=True))
+    profile = Profile(library.program)
+    run_sample(library.machine_code(profile.instrumented(), name, optimised=False).load())
+    return cast(MachineCode, library.machine_code(profile.annotated(), name, optimised=True))
 
 
 def self_test(options: Mapping[str, Any]) -> None:
@@ -231,6 +256,6 @@ def self_test(options: Mapping[str, Any]) -> None:
 
     with compiling():
         entry = numba.njit("int64(int64)", **options, pipeline_class=EntryCompiler)(lambda number: double(number) + 1)
-        loaded = machine_code(lambda number: double(number) + 2, "int64(int64)", options).load()
+        loaded = machine_code(lambda number: double(number) + 2, "int64(int64)", options, lambda slow: slow(1)).load()
     if (entry(20), loaded(20)) != (41, 42):
         raise RuntimeError("a trial build gave a wrong result")

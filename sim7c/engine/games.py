@@ -3,6 +3,7 @@
 A *cell* is one scenario at one player count, in one mode, with one agent.
 """
 
+import contextvars
 import copy
 import dataclasses
 from collections.abc import Callable
@@ -16,6 +17,8 @@ from numpy.typing import NDArray
 from sim7c import limits
 from sim7c.agents.plan import OPENING_PASS, CardValue, Plan
 from sim7c.compiler import jit
+from sim7c.content.loading import load
+from sim7c.content.readers.sources import DATA
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
 from sim7c.engine.courses import planner_for, tables_on, with_goals
@@ -34,6 +37,10 @@ __all__ = ["ROW", "RULES_VERSION", "Block", "Cell", "Outcome", "load_engine"]
 ROW = layout(GameRow)
 EventLog = NDArray[np.int32]
 """The events of one game, with a row of five numbers for each. `kernel/log.py` says what the numbers mean."""
+
+# The engine is optimised for games on this built-in curse. Each party has a player count, an agent and its games.
+_SAMPLE_CURSE = "veins-of-the-earth"
+_SAMPLE_PARTIES = (1, "steady", 60), (3, "expert", 15), (2, "first-time", 15)
 
 
 class Block(NamedTuple):
@@ -64,7 +71,17 @@ def _packed_tables(built: Built) -> NDArray[Any]:
 
 def load_engine(before_compiling: Callable[[], None] = lambda: None) -> None:
     """Load the compiled engine. If it has to be compiled first, `before_compiling` is called beforehand."""
-    ENTRY.load(before_compiling)
+    # The sample runs in an empty context, so that cancelling the call that started the compiling does not stop it.
+    ENTRY.load(before_compiling, lambda engine: contextvars.Context().run(_play_sample, engine))
+
+
+def _play_sample(engine: Callable[[int], object]) -> None:
+    """Play some typical games with this build of the engine, so that the compiler can see which code is the busiest."""
+    scenario = load(DATA / "curses" / f"{_SAMPLE_CURSE}.toml")
+    for players, agent, games in _SAMPLE_PARTIES:
+        workspace = CompiledWorkspace(*Cell(scenario, players, "normal", agent)._packed)
+        workspace.engine = engine
+        workspace.play(0, 0, games, 0, None)
 
 
 class Cell:
@@ -213,6 +230,7 @@ class Cell:
         """Return the kind of workspace that plays these games, and the rule tables and plan as it reads them."""
         if self._interpreted or jit.interpreted():
             return InterpretedWorkspace, (self.built.tables, self.plan)
+        load_engine()
         return CompiledWorkspace, self._packed
 
     def _workspace(self) -> AbstractContextManager[Workspace]:

@@ -4,7 +4,7 @@ The compiled engine needs its records packed into NumPy memory, and the interpre
 has a class here, and both follow the `Workspace` protocol.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Protocol
 
@@ -69,7 +69,12 @@ class CompiledWorkspace(Workspace):
     """A `Workspace` for the compiled engine.
 
     The records point to each other by memory address, so this object holds them all to keep them from being freed.
+
+    Attributes:
+        engine: The compiled function that plays the games. If it is None, the usual one plays them.
     """
+
+    engine: Callable[[int], object] | None = None
 
     def __init__(self, tables: NDArray[Any], plan: NDArray[Any]) -> None:
         self._tally, self._log = _linked(GameStatistics), _linked(Log)
@@ -96,7 +101,7 @@ class CompiledWorkspace(Workspace):
         self._batch["seed"], self._batch["first"], self._batch["count"] = seed, first, count
         self._batch["added_strain"], self._batch["strained_clock"] = added_strain, strained_clock
         self._game["logging"], self._log["first"], self._log["count"] = log_from is not None, log_from or 0, 0
-        ENTRY.load()(address(self._batch))
+        (self.engine or ENTRY.load())(address(self._batch))
         return self._batch["rows"][:count].copy()
 
     @override
