@@ -54,11 +54,14 @@ class _HelperLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     attributes: Collection[str] = ()
 
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
+    def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
             for attribute in () if function.is_declaration else self.attributes:
-                function.add_function_attribute(attribute)
+                function.attributes.add(attribute)
+        super().add_ir_module(module)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
 
     def finalize(self) -> None:
         self._finalized = True
