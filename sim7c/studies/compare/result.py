@@ -35,7 +35,7 @@ _NAMED_CHANGES = 3  # the most changes between two versions that a sentence name
 _PRINTED_CHANGES = 24  # the most changes between two versions that a terminal lists
 _HELD_PLAN = (
     " After a change, the party keeps its plan unless a new one is clearly better, so a separate run of the changed "
-    "version can differ by a few points."
+    "version can give a somewhat different figure."
 )
 
 
