@@ -18,7 +18,7 @@ from sim7c import limits
 from sim7c.agents.plan import OPENING_PASS, CardValue, Plan
 from sim7c.compiler import jit
 from sim7c.content.loading import load
-from sim7c.content.readers.sources import DATA
+from sim7c.content.readers.sources import shipped_path
 from sim7c.content.scenario import Scenario
 from sim7c.content.setup import combined_agent, combined_mode
 from sim7c.engine.courses import planner_for, tables_on, with_goals
@@ -69,19 +69,19 @@ def _packed_tables(built: Built) -> NDArray[Any]:
     return packed if tables is built.tables else repack(built.tables, tables, packed)
 
 
-def load_engine(before_compiling: Callable[[], None] = lambda: None) -> None:
-    """Load the compiled engine. If it has to be compiled first, `before_compiling` is called beforehand."""
+def load_engine(before_compiling: Callable[[], None] = lambda: None) -> Callable[[int], object]:
+    """Return the compiled engine. If it has to be compiled first, `before_compiling` is called beforehand."""
     # The sample runs in an empty context, so that cancelling the call that started the compiling does not stop it.
-    ENTRY.load(before_compiling, lambda engine: contextvars.Context().run(_play_sample, engine))
+    return ENTRY.load(before_compiling, lambda engine: contextvars.Context().run(_play_sample, engine))
 
 
 def _play_sample(engine: Callable[[int], object]) -> None:
     """Play some typical games with this build of the engine, so that the compiler can see which code is the busiest."""
-    scenario = load(DATA / "curses" / f"{_SAMPLE_CURSE}.toml")
+    path = shipped_path(_SAMPLE_CURSE)  # given only the name, `load` would prefer a file in the user's folder
+    assert path
+    scenario = load(path)
     for players, agent, games in _SAMPLE_PARTIES:
-        workspace = CompiledWorkspace(*Cell(scenario, players, "normal", agent)._packed)
-        workspace.engine = engine
-        workspace.play(0, 0, games, 0, None)
+        CompiledWorkspace(engine, *Cell(scenario, players, "normal", agent)._packed).play(0, 0, games, 0, None)
 
 
 class Cell:
@@ -215,8 +215,9 @@ class Cell:
 
     def new_workspace(self) -> Workspace:
         """Allocate and return the working memory that one thread needs to play games of this set-up."""
-        kind, constants = self._engine_input()
-        return kind(*constants)
+        if self._plays_interpreted:
+            return InterpretedWorkspace(self.built.tables, self.plan)
+        return CompiledWorkspace(load_engine(), *self._packed)
 
     def plays_like(self, other: "Cell") -> bool:
         """Return whether two game set-ups have identical rule tables and agent plans, and so play the same games."""
@@ -226,15 +227,13 @@ class Cell:
     def _bytes(self) -> list[NDArray[np.uint64]]:
         return [record.reshape(1).view(np.uint64) for record in self._packed]
 
-    def _engine_input(self) -> tuple[type[Workspace], tuple[Any, Any]]:
-        """Return the kind of workspace that plays these games, and the rule tables and plan as it reads them."""
-        if self._interpreted or jit.interpreted():
-            return InterpretedWorkspace, (self.built.tables, self.plan)
-        load_engine()
-        return CompiledWorkspace, self._packed
+    @property
+    def _plays_interpreted(self) -> bool:
+        return self._interpreted or jit.interpreted()
 
     def _workspace(self) -> AbstractContextManager[Workspace]:
-        return borrowed(*self._engine_input(), self.plan)
+        constants = (self.built.tables, self.plan) if self._plays_interpreted else self._packed
+        return borrowed(self.new_workspace, constants, self.plan)
 
     def play(
         self,

@@ -16,7 +16,7 @@ from sim7c.agents.plan import Plan
 from sim7c.agents.state import AgentState, Cache
 from sim7c.compiler.intrinsics import zero_row
 from sim7c.engine.lookahead import RolloutState
-from sim7c.engine.loop import ENTRY, Batch, GameRow, play_batch
+from sim7c.engine.loop import Batch, GameRow, play_batch
 from sim7c.kernel.legal import ChoiceList
 from sim7c.kernel.state import LOG_SLOTS, GameState, GameStatistics, Log
 from sim7c.lru import keyed_cache
@@ -29,9 +29,6 @@ _idle = keyed_cache(32)
 
 class Workspace(Protocol):
     """The memory in which one thread plays games. It also holds their statistics and event log."""
-
-    def __init__(self, tables: Any, plan: Any) -> None:
-        """Allocate the memory for games with these rule tables and this plan, in the form that the engine reads."""
 
     def switch_to(self, tables: Any, plan: Any) -> None:
         """Play with other rule tables and another plan from now on. The agent keeps its `Cache`."""
@@ -70,13 +67,14 @@ class CompiledWorkspace(Workspace):
 
     The records point to each other by memory address, so this object holds them all to keep them from being freed.
 
-    Attributes:
-        engine: The compiled function that plays the games. If it is None, the usual one plays them.
+    Args:
+        engine: The compiled function that plays the `Batch` at a memory address.
+        tables: The packed rule tables.
+        plan: The agent's packed plan.
     """
 
-    engine: Callable[[int], object] | None = None
-
-    def __init__(self, tables: NDArray[Any], plan: NDArray[Any]) -> None:
+    def __init__(self, engine: Callable[[int], object], tables: NDArray[Any], plan: NDArray[Any]) -> None:
+        self._engine = engine
         self._tally, self._log = _linked(GameStatistics), _linked(Log)
         self._cache, self._choices = _linked(Cache), _linked(ChoiceList)
         self._game = _linked(GameState, tally=self._tally, log=self._log)
@@ -101,7 +99,7 @@ class CompiledWorkspace(Workspace):
         self._batch["seed"], self._batch["first"], self._batch["count"] = seed, first, count
         self._batch["added_strain"], self._batch["strained_clock"] = added_strain, strained_clock
         self._game["logging"], self._log["first"], self._log["count"] = log_from is not None, log_from or 0, 0
-        (self.engine or ENTRY.load())(address(self._batch))
+        self._engine(address(self._batch))
         return self._batch["rows"][:count].copy()
 
     @override
@@ -176,18 +174,21 @@ class InterpretedWorkspace(Workspace):
 
 
 @contextmanager
-def borrowed(kind: type[Workspace], constants: tuple[Any, Any], plan: Plan) -> Iterator[Workspace]:
-    """Lend one thread a workspace of this kind. `constants` holds the rule tables and `plan`, as that kind reads them.
+def borrowed(make: Callable[[], Workspace], constants: tuple[Any, Any], plan: Plan) -> Iterator[Workspace]:
+    """Lend one thread an idle workspace, or else a new one from `make`.
+
+    `constants` holds the rule tables and `plan`: packed for the compiled engine, or as records for the interpreted one.
 
     All the plans of one planner have the same map and the same values of actions, so their agents cache the same paths
     and draws. They therefore share their workspaces, which makes the first games on a new way much quicker.
     """
+    is_packed = isinstance(constants[0], np.ndarray)
     # Those plans share one list of actions. The entry holds that list, so that no other object can get its `id`.
-    _, idle = _idle((kind, id(plan.actions)), lambda: (plan.actions, list[Workspace]()))
+    _, idle = _idle((is_packed, id(plan.actions)), lambda: (plan.actions, list[Workspace]()))
     try:
         workspace = idle.pop()
         workspace.switch_to(*constants)
     except IndexError:
-        workspace = kind(*constants)
+        workspace = make()
     yield workspace
     idle.append(workspace)
