@@ -50,7 +50,7 @@ class Margins(Scale):
 
     name, noun, points, unmeasured = "margin", "margin", "points", Estimate(Unit.MARGIN)
     about = (
-        "The margin is how many more cards could be discarded, for every 100 drawn, before half of the parties die. If "
+        "The margin is how many cards could be discarded, for every 100 drawn, before half of the parties die. If "
         "it is negative, that many would have to be given back. It sees only the deck, so the win rate stands beside "
         "it, with the other losses: games that a card's effect ends, or in which every character is eliminated."
     )
