@@ -32,10 +32,9 @@ FORECAST_SLOTS = 1 << 18
 FORECAST_UNITS = 64
 # The value of a card is forecast for each number of remaining uses up to this.
 MOST_USES = 12
-# A card's table of future values has a column for each number of uses left. These two further columns give its value in
-# hand, and its value if it is crafted later.
-IN_HAND, CRAFTED_LATER = MOST_USES + 1, MOST_USES + 2
-FORECAST_COLUMNS = 16
+# A card's value is forecast for each number of uses left, from 0 on. These two numbers stand for its value in hand, and
+# for its value if it is crafted later.
+IN_HAND, CRAFTED_LATER = -2, -1
 # Path lengths are stored as integers, with this many units to one card of cost.
 DISTANCE_UNITS = 4
 # A cost or path length that stands for "impossible" or "unreachable".
@@ -164,8 +163,8 @@ class CardValue(Constant):
     raw: float = 0.0
     # The number of cards that eating this card at a fire recovers.
     cooked: float = 0.0
-    # The card's index in `Plan.forecasts`.
-    forecast: I16 = 0
+    # Where the card's values start in each row of `Plan.forecasts`.
+    forecast: I32 = 0
     # The card's action for eating it, or 0.
     meal: I16 = 0
     # The card's action for lighting a fire, or 0.
@@ -431,7 +430,6 @@ class Plan(Constant):
     edge_count: I32
     stage_count: I32
     detour_count: I32
-    forecast_rows: I32
     threshold_count: U8
     routes: Annotated[list[IndexRange], limits.CURSES]
     goals: Annotated[list[RouteGoal], limits.GOALS]
@@ -451,8 +449,9 @@ class Plan(Constant):
     stages: Annotated[list[Stage], STAGE_SLOTS]
     # The possible detours, sorted by the step of the planned journey from which each is considered.
     detours: Annotated[list[Detour], SITE_SLOTS]
-    # The cards that holding each card is expected to save later, flattened from [card, row, uses left]. Each step of
-    # the journey uses one row. This order keeps values that are read together close in memory, which is faster.
+    # The cards that holding each card is expected to save later. Each step of the journey has a row, which is referred
+    # to by the index of its first entry. A row gives each card in turn its values for IN_HAND, CRAFTED_LATER, and then
+    # each number of uses left: from 0 to MOST_USES for an item, and 0 and 1 for any other card.
     forecasts: Annotated[list[I16], FORECAST_SLOTS]
     thresholds: Annotated[list[ClockThreshold], THRESHOLD_SLOTS]
     # The time that the rest of the journey needs before each deadline, flattened from [step of the journey, deadline].

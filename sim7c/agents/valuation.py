@@ -8,7 +8,7 @@ is the row of `Plan.forecasts` that has the forecasts for one step of the itiner
 multiplies values by `agent.misjudgment`, which is chosen at random for each terrain.
 """
 
-from sim7c.agents.plan import FORECAST_COLUMNS, FORECAST_UNITS, IN_HAND, MOST_USES
+from sim7c.agents.plan import FORECAST_UNITS, IN_HAND, MOST_USES
 from sim7c.agents.state import AgentState
 from sim7c.compiler.jit import inlined, kernel
 from sim7c.kernel.access import is_spent
@@ -94,9 +94,7 @@ def forecast(agent: AgentState, row: int, card: int, column: int) -> float:
     `row` is the row of `Plan.forecasts` for one step of the itinerary. `column` is a number of remaining uses, IN_HAND
     or CRAFTED_LATER.
     """
-    plan = agent.plan
-    first_column = (plan.cards[card].forecast * plan.forecast_rows + row) * FORECAST_COLUMNS
-    return plan.forecasts[first_column + column] * (1 / FORECAST_UNITS)
+    return agent.plan.forecasts[row + agent.plan.cards[card].forecast + column - IN_HAND] * (1 / FORECAST_UNITS)
 
 
 @inlined

@@ -13,7 +13,6 @@ from typing import Any, cast
 from sim7c import limits
 from sim7c.agents.plan import (
     HUGE_COST,
-    IN_HAND,
     ActionValue,
     CardValue,
     Detour,
@@ -103,8 +102,9 @@ class Planner:
         self._demands = cache(partial(Demand, roads=self.roads))
         shortest = Itinerary(self.roads, self.tasks, [()] * built.tables.goal_count)
         demand, self._direct = self._forecast(rough, shortest.steps, [])
-        usual, rows = self._direct[:, IN_HAND].mean(axis=0).tolist(), self._forecaster.rows
-        self.values = Values(rough.supply, rough.odds, agent, lambda card: usual[rows.get(card, 0)])
+        # Each card's values start with its value in hand.
+        usual, starts = self._direct.mean(axis=0).tolist(), self._forecaster.starts
+        self.values = Values(rough.supply, rough.odds, agent, lambda card: usual[starts.get(card, 0)])
         self.prizes = [0.0] * len(self.roads.moves) if self._first_time else site_prizes(self.values)
         self._clocks = Clocks(self.roads)
         self._pathless = self._plan_without_a_path(
@@ -142,7 +142,6 @@ class Planner:
             stage_count=len(stages),
             detours=list(detours),
             detour_count=len(detours),
-            forecast_rows=rows[-1] + 1,
             forecasts=cast(list[int], array("h", forecasts.tobytes())),  # A list would need 20 times the memory.
         )
 
@@ -163,12 +162,12 @@ class Planner:
         )
         return rates, self._forecaster.forecast(rates, resources, [step.to != 0 for step in steps])
 
-    def _plan_without_a_path(self, routes: list[list[RouteGoal]], roles: list[int]) -> Plan:
+    def _plan_without_a_path(self, routes: list[list[RouteGoal]], roles: dict[CardRecord, int]) -> Plan:
         values, tables, supply = self.values, self.values.tables, self.values.supply
         options, weights, clocks = GoalValues(values), _weights(values), self._clocks
         actions = [ActionValue(), *_action_values(values, options, clocks, _counter_worth(values, self.tasks))]
         cards = {
-            card: _card_value(values, card, self._forecaster.rows.get(card, 0), roles)
+            card: _card_value(values, card, self._forecaster.starts.get(card, 0), roles.get(card, 0))
             for card in values.reader.first_copy
         }
         last_goals = [route[-1] if route else RouteGoal() for route in routes if weights.counting]
@@ -219,7 +218,6 @@ class Planner:
             suppliers=supply.suppliers,
             stage_count=0,
             detour_count=0,
-            forecast_rows=0,
             stages=[],
             detours=[],
             forecasts=[],
@@ -309,7 +307,7 @@ def _action_values(
         )
 
 
-def _card_value(values: Values, card: CardRecord, row: int, roles: list[int]) -> CardValue:
+def _card_value(values: Values, card: CardRecord, start: int, role: int) -> CardValue:
     first = {values.purpose(action): action for action in reversed(range(card.first_action, card.end_action))}
     met = values.card(card).total
     return CardValue(
@@ -320,14 +318,14 @@ def _card_value(values: Values, card: CardRecord, row: int, roles: list[int]) ->
         removal=values.relief(card).total or (0.0 if card.kind == Kind.TEMPORARY else -max(0.0, met)),
         raw=values.raw_food(first[Purpose.EAT]) if Purpose.EAT in first else 0.0,
         cooked=values.success(first[Purpose.EAT]).recovered if Purpose.EAT in first else 0.0,
-        forecast=row,
+        forecast=start,
         meal=first.get(Purpose.EAT, 0),
         lighter=first.get(Purpose.FIRE, 0),
         craft=first.get(Purpose.CRAFT, 0),
         gain=first.get(Purpose.GAIN, 0),
         move=cheapest_move(values, card),
         wait=cheapest_wait(values, card),
-        role=min(roles[row], limits.ACTION_TYPES),
+        role=min(role, limits.ACTION_TYPES),
         recovered=max(
             0,
             min(

@@ -14,19 +14,13 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from sim7c.agents.plan import (
-    CRAFTED_LATER,
-    FORECAST_COLUMNS,
-    FORECAST_SLOTS,
-    FORECAST_UNITS,
-    IN_HAND,
-    MOST_USES,
-)
+from sim7c.agents.plan import CRAFTED_LATER, FORECAST_SLOTS, FORECAST_UNITS, IN_HAND, MOST_USES
 from sim7c.agents.planning.demand import Occasion, Rates
 from sim7c.agents.planning.savings import Floats, Savings
 from sim7c.agents.planning.values import Values
 from sim7c.agents.rankings import successes_of
 from sim7c.tables.codes import Kind
+from sim7c.tables.layout import CardRecord
 
 # The extra share by which an agent with no skill discounts future savings for each move.
 _UNSKILLED_DISCOUNT = 0.1
@@ -34,94 +28,103 @@ _UNSKILLED_DISCOUNT = 0.1
 _STEPS_KEPT = 512
 
 
+_Opportunity = tuple[Floats, NDArray[np.intp], NDArray[np.intp], Floats]
+"""One opportunity to use a card. It gives the expected counts of some actions, the entries of a row whose cards help on
+any of them, the entries with one use less, and for each action and entry what one use saves.
+"""
+
+
 class Forecaster:
     """Computes the future value of holding each card, at each step of any itinerary.
+
+    One step's values form one flat row, as `Plan.forecasts` describes, so that NumPy works on all the cards at once.
 
     Args:
         values: The values of the scenario's effects, for one agent.
         savings: What each card saves on one action.
 
     Attributes:
-        rows: Each card's row in a forecast. Row 0 serves all the cards that save nothing.
+        starts: Where each card's values start in a row. Those that start at 0 serve all the cards that save nothing.
     """
 
     def __init__(self, values: Values, savings: Savings) -> None:
         cards, agent = savings.cards, values.agent
         self._savings, self._agent, self._at_step = savings, agent, lru_cache(_STEPS_KEPT)(self._savings_at_step)
-        self.rows = {card: row for row, card in enumerate(cards)}
         durability = np.array([card.durability for card in cards])
         is_skill, is_item = np.array([card.kind == Kind.SKILL for card in cards]), durability > 0
-        self._when_new, self._is_craftable = (durability.clip(1) - 1, np.arange(len(cards))), is_skill & is_item
+        columns = [range(IN_HAND, 1 + (MOST_USES if card.durability or card is cards[0] else 1)) for card in cards]
+        # For each entry of a row: its card's index, and its number of uses, which may also be IN_HAND or CRAFTED_LATER.
+        self._card, self._uses = np.repeat(range(len(cards)), list(map(len, columns))), np.concatenate(columns)
+        self._in_hand, self._crafted = (np.flatnonzero(self._uses == column) for column in (IN_HAND, CRAFTED_LATER))
+        self.starts = dict(zip(cards, self._in_hand.tolist(), strict=True))
+        self._when_new, self._is_craftable = self._in_hand - IN_HAND + durability.clip(1), is_skill & is_item
         successes = np.array([successes_of(card.face) for card in cards]) - values.odds.successes_per_card / 2
-        self._rent, self._skill_discount = (
-            is_skill * (agent.rent * successes).clip(0),
-            _UNSKILLED_DISCOUNT * (1 - agent.skill),
-        )
-        discount = np.select([is_item, is_skill], [agent.item_discount, agent.hand_discount], agent.other_discount)
-        self._kept = 1 - (self._skill_discount + discount)
+        self._rent = (is_skill * (agent.rent * successes).clip(0))[self._card]
+        by_kind = np.select([is_item, is_skill], [agent.item_discount, agent.hand_discount], agent.other_discount)
+        discount = np.where(self._uses == CRAFTED_LATER, agent.hand_discount, by_kind[self._card])
+        self._kept = 1 - (_UNSKILLED_DISCOUNT * (1 - agent.skill) + discount)
 
     def forecast(self, demand: list[Rates], resources: list[int], moves: list[bool]) -> Floats:
-        """Return the value of every card, by [step, column, row], working backward from the last step.
-
-        The column is a number of remaining uses, IN_HAND or CRAFTED_LATER.
+        """Return a row with the values of all the cards for each step, working backward from the last step.
 
         Args:
             demand: For each step, the expected count of each kind of action.
             resources: For each step, the resources of its terrain.
             moves: For each step, whether the party leaves its terrain.
         """
-        kept, rent, agent = self._kept, self._rent, self._agent
-        uses, free, crafted = np.zeros((1 + MOST_USES, len(kept))), np.zeros(len(kept)), np.zeros(len(kept))
-        more, fewer, table = uses[1:], uses[:-1], np.zeros((len(demand), FORECAST_COLUMNS, len(kept)))
-        for step in reversed(range(len(demand))):
-            if moves[step]:
-                np.maximum(0, kept * uses - rent, out=uses)
-                free = np.maximum(np.minimum(0, kept * free), kept * free - rent)
-                crafted = np.maximum(0, (1 - self._skill_discount - agent.hand_discount) * crafted - rent)
-            by_holding, batches = self._at_step(tuple(demand[step].items()))
-            free, columns = free + by_holding, table[step]
-            for shares, by_a_use in batches:
+        # `ahead` is laid out like a row, but its IN_HAND entries sum up what each card saves just by being held. That
+        # sum is added to the card's entries that have a use left. The other entries get entry 0, which is always 0.
+        table, ahead = np.empty((len(demand), len(self._kept))), np.zeros(len(self._kept))
+        held_part = np.where(self._uses > 0, self._in_hand[self._card], 0)
+        for step, row in reversed(list(enumerate(table))):
+            if moves[step]:  # Rent never makes a value negative, since the party could give the card up.
+                ahead *= self._kept
+                np.maximum(np.minimum(ahead, 0.0), ahead - self._rent, out=ahead)
+            by_holding, opportunities = self._at_step(tuple(demand[step].items()))
+            ahead += by_holding
+            for shares, more, fewer, by_a_use in opportunities:
                 if shares[0] == 1:  # The action is certain, which makes the same sum much quicker.
-                    np.maximum(more, fewer + by_a_use[0], out=more)
+                    ahead[more] = np.maximum(ahead[more], ahead[fewer] + by_a_use[0])
                 else:
-                    more += np.einsum("i,ijk->jk", shares, np.maximum(by_a_use - (more - fewer), 0.0))
-            when_new = np.add(more, free, out=columns[1 : 1 + MOST_USES])[self._when_new]
-            columns[CRAFTED_LATER] = crafted
-            crafted = np.maximum(crafted, when_new + agent.craft_bonus - self._savings.craft_costs(resources[step]))
-            columns[IN_HAND] = np.where(self._is_craftable, crafted, when_new)
+                    ahead[more] += np.einsum("i,ij->j", shares, np.maximum(by_a_use - (ahead[more] - ahead[fewer]), 0))
+            when_new = np.add(ahead, ahead[held_part], out=row)[self._when_new]
+            crafted_now = when_new + self._agent.craft_bonus - self._savings.craft_costs(resources[step])
+            ahead[self._crafted] = crafted = np.maximum(ahead[self._crafted], crafted_now)
+            row[self._in_hand] = np.where(self._is_craftable, crafted, when_new)
         return table
 
-    def _savings_at_step(self, rates: tuple[tuple[Occasion, float], ...]) -> tuple[Floats, list[tuple[Floats, Floats]]]:
-        """Return what each card saves at a step of the journey just by being held, and the opportunities to use a card.
+    def _savings_at_step(self, rates: tuple[tuple[Occasion, float], ...]) -> tuple[Floats, list[_Opportunity]]:
+        """Return a row with what each card saves at a step just by being held, and the opportunities to use a card."""
+        by_holding, opportunities = np.zeros(len(self._kept)), []
+        for batch in _batches(rates):
+            shares, saved = (
+                np.array([rate for _, rate in batch]),
+                np.array([self._savings.on(kind) for kind, _ in batch]),
+            )
+            by_holding[self._in_hand] += np.einsum("i,ij->j", shares, saved[:, 1])
+            entries = np.flatnonzero((saved[:, 0].max(axis=0)[self._card] > 0) & (self._uses > 0))
+            opportunities.append((shares, entries, entries - 1, saved[:, 0].take(self._card[entries], axis=1)))
+        return by_holding, opportunities
 
-        Each opportunity has the expected counts of some actions, and what one use of each card saves on each of them.
-        """
-        batches = [
-            (np.array([rate for _, rate in batch]), np.array([self._savings.on(occasion) for occasion, _ in batch]))
-            for batch in _batches(rates)
-        ]
-        by_holding = sum((np.einsum("i,ij->j", shares, saved[:, 1]) for shares, saved in batches), 0 * self._kept)
-        return by_holding, [(shares, saved[:, :1].copy()) for shares, saved in batches]
-
-    def roles(self, demand: list[Rates]) -> list[int]:
-        """Return for each row a code for the type of action on which its card saves most, or 0 if it saves nothing."""
-        by_type = {-1: np.full(len(self.rows), 1e-9)}
+    def roles(self, demand: list[Rates]) -> dict[CardRecord, int]:
+        """Return for each card a code for the type of action on which it saves most, or 0 if it saves nothing."""
+        by_type = {-1: np.full(len(self.starts), 1e-9)}
         for occasion, rate in sum(map(Counter, demand), Counter[Occasion]()).items():
             code = occasion.type_bit.bit_length()
             by_type[code] = by_type.get(code, 0) + rate * self._savings.on(occasion).sum(axis=0)
-        codes = sorted(by_type)
-        return [1 + codes[best] for best in np.array([by_type[code] for code in codes]).round(9).argmax(axis=0)]
+        codes, totals = zip(*sorted(by_type.items()), strict=True)
+        return {card: 1 + codes[best] for card, best in zip(self.starts, np.round(totals, 9).argmax(0), strict=True)}
 
 
 def packed(forecast: Floats, steps: int) -> tuple[NDArray[np.int16], list[int]]:
-    """Return the first `steps` steps of a forecast as a flat array for the plan, and the row of each step.
+    """Return the first `steps` rows of a forecast as a flat array for the plan, and where each step's row starts.
 
-    If the array would be too large for the plan, consecutive steps share one set of values.
+    If the array would be too large for the plan, consecutive steps share one row.
     """
     stride = -(-steps // (FORECAST_SLOTS // forecast[0].size))
     scaled = forecast[:steps:stride] * FORECAST_UNITS
     whole = np.rint(scaled, out=scaled).clip(-32000, 32000, out=scaled).astype(np.int16)
-    return whole.transpose(2, 0, 1).ravel(), [step // stride for step in range(steps)]
+    return whole.ravel(), [step // stride * forecast[0].size for step in range(steps)]
 
 
 def _batches(rates: Iterable[tuple[Occasion, float]]) -> list[list[tuple[Occasion, float]]]:
