@@ -122,15 +122,20 @@ def _as_measurements(log_hazards: Floats, arrivals: Floats, losses: Floats) -> t
 
 def _prior(distances: Floats, scale: float, rows: Candidates, columns: Candidates) -> Floats:
     """Return the covariance of two sets of candidates' log hazards before any games, for each stage."""
-    covariance = _FEATURE_VARIANCE * np.exp(distances * (scale**2 / (-2 * _FEATURE_VARIANCE)))
-    covariance += scale**2 * _OWN_VARIANCE * (distances < 1e-9)
-    return np.asarray(covariance + (_SHARED_VARIANCE + _GROUP_VARIANCE * (rows.groups[:, None] == columns.groups)))
+    covariance = distances * (scale**2 / (-2 * _FEATURE_VARIANCE))
+    np.exp(covariance, out=covariance)  # the arrays are large, and working in place saves allocating more of them
+    covariance *= _FEATURE_VARIANCE
+    covariance[distances < 1e-9] += scale**2 * _OWN_VARIANCE
+    covariance += _SHARED_VARIANCE + _GROUP_VARIANCE * (rows.groups[:, None] == columns.groups)
+    return covariance
 
 
 def _distances(rows: Floats, columns: Floats) -> Floats:
     """Return the squared distances between two sets of features. Features that only `columns` has are 0 in `rows`."""
-    products = rows @ columns[..., : rows.shape[2]].mT
-    return np.asarray((rows**2).sum(axis=2)[:, :, None] + (columns**2).sum(axis=2)[:, None] - 2 * products)
+    distances = -2 * rows @ columns[..., : rows.shape[2]].mT
+    distances += np.vecdot(rows, rows)[:, :, None]
+    distances += np.vecdot(columns, columns)[:, None]
+    return distances
 
 
 def _misfit(covariance: Floats, measured: Floats) -> float:

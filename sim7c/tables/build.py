@@ -184,7 +184,7 @@ class _Builder:
 
         Each action's `goals` field is also set to the number of times that the action occurs in those lists.
         """
-        action_of = {name.id: index for index, name in enumerate(self.names.actions) if name.path.startswith("cards.")}
+        action_of = self.names.action_of_id
         for goal in (goal for curse in curses for goal in curse.goals):
             self.actions[action_of[goal]].goals += 1
         return [[action_of[goal] for goal in curse.goals] for curse in curses]

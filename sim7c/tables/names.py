@@ -1,6 +1,7 @@
 """The human-readable names of the cards, actions and other things that the tables refer to by index."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 
@@ -52,3 +53,13 @@ class Names:
     curses: list[str] = field(default_factory=list)
     # A description of each option that a card's `may` or `either` effect lets the players choose.
     options: list[str] = field(default_factory=lambda: [""])
+
+    @cached_property
+    def action_of_id(self) -> dict[str, int]:
+        """The index of each action that is printed on a card, by its `card.action` ID. The lists must be complete."""
+        return {name.id: index for index, name in enumerate(self.actions) if name.path.startswith("cards.")}
+
+    @cached_property
+    def site_of_number(self) -> dict[str, int]:
+        """The index of each position on the map, by its card number. The lists must be complete."""
+        return {name.number: index for index, name in enumerate(self.sites) if index}

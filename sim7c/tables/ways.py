@@ -84,9 +84,7 @@ class Course(NamedTuple):
         Actions and terrains that the tables lack, for example because an edit removed them, are left out. Terrains
         listed after a curse's last action form a final `Leg` whose action is 0.
         """
-        action_of = {name.id: index for index, name in enumerate(built.names.actions) if name.path.startswith("cards.")}
-        site_of = {name.number: index for index, name in enumerate(built.names.sites) if index}
-        legs = []
+        action_of, site_of, legs = built.names.action_of_id, built.names.site_of_number, []
         for route in way.routes:
             own, sites = list[Leg](), list[int]()
             for entry in route:

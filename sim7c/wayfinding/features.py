@@ -94,12 +94,19 @@ class Describer:
         prizes = self._outliner.finder.prizes
         return np.array([prizes[entry] if entry > 0 else 0.0 for entry in outline.entries])
 
+    def _dangers(self, costs: Floats, rewards: Floats, starts: NDArray[np.int64]) -> Floats:
+        """Return the danger of the shortfalls in each stage that begins at `starts`, for each factor on the costs."""
+        # The shortfall just before each reward. Rewards beyond what the party can store are lost.
+        net_costs = np.cumsum(self._cost_factors * costs - rewards, axis=1)
+        shortfalls = net_costs + rewards - np.minimum(np.minimum.accumulate(net_costs, axis=1) + _STORED_FOOD, 0)
+        return np.asarray(_PER_SHORTFALL * np.logaddexp.reduceat(shortfalls / _SHORTFALL_UNIT, starts, axis=1).T)
+
     def _describe(self, outline: Outline) -> _Description:
         entries, costs, rewards = outline.entries, np.array(outline.costs), self._rewards(outline)
         goals = [place for place, entry in enumerate(entries) if entry in self._outliner.goal_of]
         earlier_ends = goals[self._goals_per_stage - 1 : -1 : self._goals_per_stage][: self._last_stage]
-        ends = np.array([*earlier_ends, len(entries) - 1])
-        starts, keys = np.r_[0, ends[:-1] + 1], [entries[end] for end in ends]
+        ends, starts = np.array([*earlier_ends, len(entries) - 1]), np.array([-1, *earlier_ends]) + 1
+        keys = [entries[end] for end in (*earlier_ends, -1)]
         stages = [
             self._stage_of.setdefault(key, len(self._stage_of))
             for key in (keys if self._goals_per_stage == 1 else range(len(keys)))
@@ -107,11 +114,8 @@ class Describer:
         before = np.cumsum(costs) - costs
         recency = np.exp(np.minimum(before - before[starts, None], 0) / _MEMORY)
         recency *= np.arange(len(entries)) <= ends[:, None]
-        # The shortfall just before each reward. Rewards beyond what the party can store are lost.
-        net_costs = np.cumsum(self._cost_factors * costs - rewards, axis=1)
-        shortfalls = net_costs + rewards - np.minimum(np.minimum.accumulate(net_costs, axis=1) + _STORED_FOOD, 0)
-        dangers = np.logaddexp.reduceat(shortfalls / _SHORTFALL_UNIT, starts, axis=1).T
-        dangers *= _PER_SHORTFALL if self._outliner.finder.has_small_map else 0
+        is_small = self._outliner.finder.has_small_map
+        dangers = self._dangers(costs, rewards, starts) if is_small else np.zeros((len(starts), len(_COST_FACTORS)))
         values = dangers, _PER_COST * recency @ costs, _PER_REWARD * recency @ rewards, _PER_ENTRY * recency
         columns = [_SUMS + self._column_of.setdefault(entry, len(self._column_of)) for entry in entries]
         return _Description(np.array(stages), np.array([*range(_SUMS), *columns]), np.column_stack(values))

@@ -58,7 +58,7 @@ class Neighbours:
         self._finder, self._built, self._way = finder, built, replace(way, name="")
         self._planner = finder.planner(Course.of(way, built).goals)
         self._numbers = [site.number for site in built.names.sites]
-        site_of = {number: site for site, number in enumerate(self._numbers) if site}
+        site_of = built.names.site_of_number
         entries = [(entry, (curse, index)) for curse, own in enumerate(way.routes) for index, entry in enumerate(own)]
         self._places = {site_of[entry]: place for entry, place in reversed(entries) if entry in site_of}
         self._goal_places = [place for entry, place in entries if "." in entry]

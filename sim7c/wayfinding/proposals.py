@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sim7c.agents.plan import GATED_COST
 from sim7c.agents.planning.assembly import route_planner
 from sim7c.agents.planning.clocks import Clocks
-from sim7c.agents.planning.itinerary import Itinerary
+from sim7c.agents.planning.itinerary import Itinerary, ItineraryStep
 from sim7c.agents.planning.routes import RoutePlanner
 from sim7c.engine.courses import planner_for
 from sim7c.engine.games import Cell
@@ -97,7 +97,7 @@ class WayFinder:
         """Return the cost in cards of the shortest path through these goals. Time used is converted into cards too."""
         planner = self.planner(goals)
         steps = self._itinerary(self.course(goals, self.waypoints(goals))).steps
-        share = self._clocks(planner.roads).share_used(steps, planner.tasks(goals)) if self.has_clocks else 0.0
+        share = self._share_of_time(planner, steps, goals) if self.has_clocks else 0.0
         return sum(step.cost for step in steps) + _CARDS_PER_CLOCK * share
 
     def planner(self, goals: Sequence[Sequence[int]]) -> RoutePlanner:
@@ -112,6 +112,13 @@ class WayFinder:
         """Return the way through these goals that passes, before each goal, the sites that `waypoints` lists for it."""
         legs = map(Leg, sum(goals, ()), map(tuple, waypoints))
         return self._cell.course._replace(legs=tuple(tuple(next(legs) for _ in route) for route in goals))
+
+    def _share_of_time(self, planner: RoutePlanner, steps: Sequence[ItineraryStep], goals: Goals) -> float:
+        """Return the largest share of the time before any deadline that a journey uses, without optional actions."""
+        clocks, known = self._clocks(planner.roads), planner.values.tables.clocks
+        at_start = zip(clocks.deadlines, clocks.outlooks(steps, planner.tasks(goals)), strict=False)
+        shares = (outlook.ticks / known[deadline.clock].length for deadline, outlook in at_start if not deadline.grows)
+        return max(shares, default=0.0)
 
     def _planner(self, goals: Goals) -> RoutePlanner:
         return route_planner(with_routes(self._built, list(map(list, goals))), self._cell.course.avoided)

@@ -14,7 +14,7 @@ import numpy as np
 
 from sim7c import limits
 from sim7c.agents.plan import THRESHOLD_SLOTS, TICK_ROWS, USUAL_FAILURES, ClockOutlook, ClockThreshold
-from sim7c.agents.planning.demand import Demand
+from sim7c.agents.planning.demand import Demand, Stay, stays
 from sim7c.agents.planning.itinerary import ItineraryStep, RouteTask
 from sim7c.agents.planning.reading import TAKING
 from sim7c.agents.planning.roads import Roads
@@ -30,6 +30,11 @@ _LEAST_PENALTY = 1.0  # the assumed cost, in cards, of harmful effects that the 
 _FIRST_TIME_DOUBT = 0.4
 # The share of the time before a deadline that a first-time player expects lifting the curse to take.
 _FIRST_TIME_SHARE = 0.7
+
+_StepTolls = tuple[list[float], int, list[float], float]
+"""For one step of a journey: the toll of its unavoidable actions, how often its task is done, and the toll and the net
+value of its best optional action. The docstring of `Clocks` says what a toll is.
+"""
 
 
 class Clocks:
@@ -47,7 +52,7 @@ class Clocks:
         self._roads, self._values, self._tables = roads, roads.values, roads.values.tables
         self._first_time, self._demand = self._values.agent.knowledge == "first-time", Demand(roads.values, roads)
         self._effects, self._toll = cache(self._ticks_of_effects), cache(self._toll_of)
-        self._step_toll, self.rows = cache(self._toll_of_step), {(0.0,) * limits.CLOCKS: 0}
+        self._step_tolls, self.rows = cache(self._tolls_of_step), {(0.0,) * limits.CLOCKS: 0}
         self.deadlines = self._find_deadlines() if self._tables.clocks else {}
 
     def row(self, first: int) -> int:
@@ -71,12 +76,6 @@ class Clocks:
             for deadline in self.deadlines
             for unknown in [deadline.ticks_per_goal * self._tables.goal_count]
         ]
-
-    def share_used(self, steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> float:
-        """Return the largest share of the time before any deadline that a journey uses, without optional actions."""
-        at_start, clocks = zip(self.deadlines, self.outlooks(steps, tasks), strict=False), self._tables.clocks
-        shares = (outlook.ticks / clocks[deadline.clock].length for deadline, outlook in at_start if not deadline.grows)
-        return max(shares, default=0.0)
 
     def _find_deadlines(self) -> dict[ClockThreshold, list[Threshold]]:
         """Return the first few deadlines of the scenario, starting with those that lose the game.
@@ -188,41 +187,30 @@ class Clocks:
                 held = held | cards if op.verb in TAKING else held - cards
         return held
 
-    def _along(
-        self, steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]
-    ) -> Iterator[tuple[list[float], int, list[float], float]]:
-        """Yield (toll, repetitions, prize toll, prize value) for each step of the journey.
-
-        The toll (see the class docstring) covers the step's unavoidable actions, and `repetitions` is how often its
-        task is done. The prize is the step's best optional action, and its value is net of its cost.
-        """
-        tables, values, seen = self._tables, self._values, set[int]()
+    def _along(self, steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> Iterator[_StepTolls]:
+        """Yield the tolls of each step of the journey."""
+        tables, seen = self._tables, set[int]()
         held = self._after(tables.setup, frozenset(tables.cards[area.card] for area in tables.areas))
-        for step, actions in zip(steps, self._demand.required(steps, tasks), strict=True):
-            terrain, prize = self._roads.cards[step.site], 0 if step.site in seen else values.best_prize(step.site)
-            held = held if step.site in seen else self._after(terrain.on_reveal, held)
-            seen.add(step.site)
-            where = held | {terrain} if terrain.unusual else held, terrain.area
-            toll = self._step_toll(self._roads.cards[step.to].on_reveal * step.explores, (*actions.items(),), *where)
-            times = values.repeats(prize) if prize and values.net(prize).total > 0 else 0.0
-            task = tasks[step.task] if not step.to and step.task < len(tasks) else RouteTask(0, 0, 0, 1, 0)
-            prize_toll = [max(0.0, part) for part in self._step_toll(0, ((prize, times),), *where)]
-            yield toll, max(1, task.times), prize_toll, times * values.net(prize).total
-            held = self._after(tables.actions[task.action].success, held)
+        for stay in stays(steps, tasks):
+            tolls, held = self._step_tolls(stay, stay[0].site not in seen, held)
+            seen.add(stay[0].site)
+            yield tolls
 
-    def _toll_of_step(
-        self, revealed: int, actions: tuple[tuple[int, float], ...], cards: frozenset[CardRecord], area: int
-    ) -> list[float]:
-        """Return the time and the cards that some actions cost, together with the effects starting at `revealed`.
+    def _tolls_of_step(
+        self, stay: Stay, is_first_visit: bool, held: frozenset[CardRecord]
+    ) -> tuple[_StepTolls, frozenset[CardRecord]]:
+        """Return the tolls of one step for a party that has the cards `held`, and the cards that it has afterwards."""
+        values, step, task = self._values, stay[0], stay[1] or RouteTask(0, 0, 0, 1, 0)
+        terrain, prize = self._roads.cards[step.site], values.best_prize(step.site) if is_first_visit else 0
+        held = self._after(terrain.on_reveal, held) if is_first_visit else held
+        where = held | {terrain} if terrain.unusual else held, terrain.area
+        required = (times * self._toll(action, *where) for action, times in self._demand.required(*stay).items())
+        toll = sum(required, self._toll_with(self._roads.cards[step.to].on_reveal * step.explores)).tolist()
+        times = values.repeats(prize) if prize and values.net(prize).total > 0 else 0.0
+        optional = (times * self._toll(prize, *where)).clip(0).tolist(), times * values.net(prize).total
+        return (toll, max(1, task.times), *optional), self._after(self._tables.actions[task.action].success, held)
 
-        Each action is paired with how often it is taken.
-        """
-        tolls = (times * self._toll(action, cards, area) for action, times in actions)
-        return list(sum(tolls, self._toll_with(revealed)).tolist())
-
-    def _outlooks_of(
-        self, index: int, deadline: ClockThreshold, tolls: Sequence[tuple[list[float], int, list[float], float]]
-    ) -> Iterator[ClockOutlook]:
+    def _outlooks_of(self, index: int, deadline: ClockThreshold, tolls: Sequence[_StepTolls]) -> Iterator[ClockOutlook]:
         """Yield for each step, last to first, the time that the rest of the journey needs against deadline `index`.
 
         Time counts only up to the last step in which that deadline can do harm.

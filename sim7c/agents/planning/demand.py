@@ -53,7 +53,7 @@ class Occasion(NamedTuple):
 
 
 Rates = dict[Occasion, float]
-_Stay = tuple[ItineraryStep, RouteTask | None, bool]
+Stay = tuple[ItineraryStep, RouteTask | None, bool]
 """A step of a journey, the task that is done in it, and whether the party has just arrived at its terrain."""
 K = TypeVar("K")
 
@@ -67,7 +67,7 @@ def _total(parts: Iterable[tuple[dict[K, float], float]]) -> dict[K, float]:
     return total
 
 
-def _stays(steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> list[_Stay]:
+def stays(steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> list[Stay]:
     """Return for each step just the details that decide the party's actions there.
 
     The task index and the cost are cleared, so that the same step in two different journeys compares equal.
@@ -83,11 +83,15 @@ def _stays(steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> list[_
 
 
 class Demand:
-    """Estimates which actions the party faces at each step of its itinerary, and how often."""
+    """Estimates which actions the party faces at each step of its itinerary, and how often.
+
+    Attributes:
+        required: Given the parts of a `Stay`, returns the expected counts of the actions that the party cannot avoid.
+    """
 
     def __init__(self, values: Values, roads: Roads) -> None:
         self._values, self._roads, self._tables, self._agent = values, roads, values.tables, values.agent
-        self._of_action, self._of_number, self._of_step = cache(self._action), cache(self._number), cache(self._step)
+        self._of_action, self._of_number, self.required = cache(self._action), cache(self._number), cache(self._step)
         self._kinds, self._prizes, self._rates = cache(self._kinds_of), cache(self._prizes_at), cache(self._rates_at)
         crafts = {printed.type_bit for printed in self._tables.actions if printed.crafts}
         self._crafts = {Occasion(type_bit, _TYPICAL_CRAFT): self._agent.craft_rate for type_bit in sorted(crafts)}
@@ -134,10 +138,6 @@ class Demand:
             actions = [edge.action or cheapest_wait(self._values, terrain)]
         return _total([*parts, *((self._of_action(action), 1) for action in actions)])
 
-    def required(self, steps: Sequence[ItineraryStep], tasks: Sequence[RouteTask]) -> list[dict[int, float]]:
-        """Return the expected counts of the actions that the party cannot avoid at each step of its journey."""
-        return [self._of_step(*stay) for stay in _stays(steps, tasks)]
-
     def _kinds_of(self, action: int) -> Rates:
         """Return the kind of action that `action` is, and a chance to spend experience if it offers one."""
         values, printed = self._values, self._tables.actions[action]
@@ -167,12 +167,12 @@ class Demand:
         rates = _total([*((self._by_kind(self._of_action(action)), 1) for action in prizes), fire])
         return {kind._replace(teaches=worth) if kind.teaches else kind: rate for kind, rate in rates.items()}
 
-    def _rates_at(self, stay: _Stay, prizes: tuple[tuple[int, float, float], ...]) -> Rates:
+    def _rates_at(self, stay: Stay, prizes: tuple[tuple[int, float, float], ...]) -> Rates:
         """Return the expected count of each kind of action at one step of the journey.
 
         `prizes` has the arguments of `_prizes_at` for each site within reach.
         """
-        parts = [(self._by_kind(self._of_step(*stay)), 1.0), (self._crafts, stay[0].to != 0)]
+        parts = [(self._by_kind(self.required(*stay)), 1.0), (self._crafts, stay[0].to != 0)]
         return _total([*parts, *((self._prizes(*prize), 1) for prize in prizes)])
 
     def along(self, steps: list[ItineraryStep], tasks: list[RouteTask], detours: list[Detour]) -> list[Rates]:
@@ -185,7 +185,7 @@ class Demand:
                 fires = [values.expected_cost(action) for near in nearby for action in values.fires(near)]
                 worth = max(1.0, round(2 * (len(steps) - index) / _STEPS_AFTER_LEARNING) / 2)
                 prizes[index].append((site, min([self._agent.fire_worth, *fires]), worth))
-        return list(map(self._rates, _stays(steps, tasks), map(tuple, prizes)))
+        return list(map(self._rates, stays(steps, tasks), map(tuple, prizes)))
 
     def for_first_time(self) -> list[Rates]:
         """Return the expected counts of actions per step for a first-time player, who does not know the map.

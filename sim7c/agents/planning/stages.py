@@ -1,7 +1,6 @@
 """Preparing the steps of a party's planned journey, with the optional rewards along it and the possible detours."""
 
 from collections.abc import Sequence
-from functools import cache, partial
 
 from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST, Detour, Stage
 from sim7c.agents.planning.itinerary import Itinerary, ItineraryStep, RouteTask
@@ -34,22 +33,16 @@ def _cards_needed(values: Values, action: int) -> float:
     return min(_MAX_CARDS_NEEDED, drawn - values.effects(printed.success).life)
 
 
-def _worst_event(values: Values, area: int) -> float:
-    """Return the cost in cards of the worst event that exploring in an area can bring."""
-    costs = (-values.card(card).total for card in values.reader.chances_of(values.tables.areas[area].number))
-    return min(_MAX_CARDS_NEEDED, max([0.0, *costs]))
-
-
 def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, roads: Roads) -> list[Stage]:
     """Return the record that the compiled agent reads for each step of the party's planned journey.
 
     The caller fills in where each step's card values are stored.
     """
-    steps, stages, firsts, worst_event = itinerary.steps, [], dict[int, int](), cache(partial(_worst_event, values))
+    steps, stages, firsts = itinerary.steps, [], dict[int, int]()
     for index, step in enumerate(steps):
         action = tasks[step.task].action if not step.to and step.task < len(tasks) else 0
         is_first_visit = firsts.setdefault(step.site, index) == index
-        for_an_event = worst_event(roads.cards[step.site].area) if step.explores else 0.0
+        for_an_event = min(_MAX_CARDS_NEEDED, values.worst_event(roads.cards[step.site].area)) if step.explores else 0.0
         stages.append(
             Stage(
                 site=step.site,
