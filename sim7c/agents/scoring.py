@@ -2,11 +2,13 @@
 
 from sim7c import limits
 from sim7c.agents.belongings import durability_gain, update_inventory
+from sim7c.agents.paths import distance
 from sim7c.agents.plan import Purpose
 from sim7c.agents.state import AgentState
 from sim7c.agents.valuation import held_value, hunger_cost, slots_value
 from sim7c.compiler.jit import kernel, rare
 from sim7c.kernel.access import is_spent
+from sim7c.kernel.board import has_terrain
 from sim7c.kernel.state import GameState, Outcome, Zone
 from sim7c.tables.codes import Kind
 
@@ -21,12 +23,26 @@ def _food_left(game: GameState, agent: AgentState, action: int) -> float:
     return max(0.0, (known.food + known.recovered) * agent.life_worth - known.expected_cost)
 
 
+@kernel
+def _reexploring_cost(game: GameState, agent: AgentState) -> float:
+    """Return the cards that the rest of the journey will cost extra, because it returns over land that was cleared.
+
+    Saving the game clears the board. A trial game may end before the party has paid for that.
+    """
+    stages, cost = agent.plan.stages, 0.0
+    for index in range(agent.stage + 1, agent.plan.stage_count):
+        origin, site = stages[index - 1].site, stages[index].site
+        if stages[index].revisit and game.places[site].visited and not has_terrain(game, site):
+            cost += max(0.0, distance(game, agent, origin, site) - agent.plan.sites[origin].move_cost)
+    return min(cost, stages[agent.stage].reexploring_cost)
+
+
 @rare
 def position_value(game: GameState, agent: AgentState) -> float:
     """Return a score for the whole game state, in cards, by which the outcomes of trial games are compared.
 
-    The score adds up the deck, the items, the hands and the food still to be found. A lost game scores 0, a won game
-    scores a large bonus, and every revival used is subtracted from the score.
+    The score adds up the deck, the items, the hands and the food still to be found, less the land to be explored again.
+    A lost game scores 0, a won game scores a large bonus, and every revival used is subtracted from the score.
     """
     weights, agent.row = agent.plan.weights, agent.plan.stages[agent.stage].forecasts
     life = weights.death_dread + agent.life_worth * game.entered_count
@@ -35,7 +51,7 @@ def position_value(game: GameState, agent: AgentState) -> float:
         return value + 2 * life * (game.outcome == Outcome.WON)
     update_inventory(game, agent)
     value += weights.death_dread + game.deck.count * agent.life_worth - hunger_cost(agent, float(game.deck.count))
-    value += slots_value(agent, agent.inventory.food_slots)
+    value += slots_value(agent, agent.inventory.food_slots) - _reexploring_cost(game, agent)
     for seat in range(game.seats):
         player = game.players[seat]
         for index in range(player.count):

@@ -35,6 +35,38 @@ actions.climb = { cost = 11, locked = true, success = ["count steps", "if steps 
 actions.rest = { once = true, success = ["recover 12"] }
 """
 
+# A bell hangs at the end of a lane, beside a spring that saving the game refills. The way out is back at the gate.
+LANE = """
+format = 1
+include = []
+rules = { skill_hand = 0, save_interval = 3 }
+deck.common = { "*" = 60, curse = 3 }
+areas.lane.explore = { cost = 6, locked = true }
+curses.bell = { start = "010", setup = ["discard 20"], route = ["tower.pull", "gate.open"] }
+
+[cards]
+road = { number = "011", kind = "terrain", area = "lane", arrows = { west = 10, east = 12 }, actions.move.cost = 1 }
+bend = { number = "012", kind = "terrain", area = "lane", arrows = { west = 11, east = 13 }, actions.move.cost = 1 }
+spring = { number = "020", kind = "permanent", actions.rest.success = ["recover 10", "discard this"] }
+
+[cards.gate]
+number = "010"
+kind = "terrain"
+area = "lane"
+arrows.east = "011"
+actions.move.cost = 1
+actions.open = { requires = ["peals >= 1"], success = ["lift bell"] }
+
+[cards.tower]
+number = "013"
+kind = "terrain"
+area = "lane"
+arrows.west = "012"
+events = ["020"]
+actions.move.cost = 1
+actions.pull = { once = true, success = ["count peals"] }
+"""
+
 
 def written(tmp_path, text):
     path = tmp_path / "scenario.toml"
@@ -90,6 +122,14 @@ def test_the_planner_finds_what_its_policy_misses(tmp_path):
         for rollouts in (0, 8)
     )
     assert (blind, planning) == (0, 30)
+
+
+@pytest.mark.parametrize(("fog", "saves"), [(1, True), (6, False)])
+def test_the_planner_counts_the_cost_of_a_save_that_falls_after_its_horizon(tmp_path, fog, saves):
+    """A save gains 10 cards. After the bell, where the trial games end, it costs three explorations and two moves."""
+    edits = [f"areas.lane.explore.cost={fog}", "agents.planner.save_margin=1000"]  # the policy itself never saves
+    cell = Cell(sim7c.load(written(tmp_path, LANE), overrides=edits), 1, "normal", "planner")
+    assert (LogEvent.SAVE in cell.log(0, 0)[:, 0]) == saves
 
 
 def test_a_first_time_party_walks_farther_and_misses_hidden_numbers():
