@@ -32,6 +32,9 @@ _TARGET_KINDS = {verb: TargetKind[spec.target_kind] for verb, spec in VERBS.item
 _EATING = "eat"
 _DERIVED_KEPT = 16
 
+MODE_NUMBERS = frozenset({"revivals", "endless", "start_discards", "recovery_penalty"})
+"""The settings of a game mode that only set a number in the tables' rules, and leave the cards and actions alone."""
+
 
 @dataclass(frozen=True)
 class Built:
@@ -84,6 +87,18 @@ def with_routes(built: Built, routes: list[list[int]]) -> Built:
         actions[action] = replace(actions[action], goals=goals.count(action))
     tables = replace(tables, actions=actions, goals=[0, *goals], goal_count=len(goals))
     return replace(built, tables=tables, routes=routes)
+
+
+def with_numbers_of(mode: schema.Mode, built: Built) -> Built:
+    """Return a copy of a scenario's tables for a game mode that differs from theirs only in `MODE_NUMBERS`."""
+    tables = replace(built.tables, rules=replace(built.tables.rules, **_numbers_of(mode)))
+    return Built(tables, built.names, built.routes, built.priced)
+
+
+def _numbers_of(mode: schema.Mode) -> dict[str, Any]:
+    """Return the fields of the rules record that a game mode's `MODE_NUMBERS` set."""
+    revivals = _ENDLESS if mode.endless else min(mode.revivals, _ENDLESS)
+    return {"revivals": revivals, "start_discards": mode.start_discards, "recovery_penalty": mode.recovery_penalty}
 
 
 def pack_face(face: Face) -> int:
@@ -207,13 +222,11 @@ class _Builder:
             paranoid=self.code.number(rules.paranoid) if rules.paranoia else 0,
             murder=murder,
             table_size=rules.table_size,
-            start_discards=mode.start_discards,
-            recovery_penalty=mode.recovery_penalty,
             save_interval=rules.save_interval,
-            revivals=_ENDLESS if mode.endless else min(mode.revivals, _ENDLESS),
             action_cap=rules.action_cap,
             strain=rules.strain,
             limits=[layout.LimitsRecord(**player_limits.model_dump()) for player_limits in by_count],
+            **_numbers_of(mode),
         )
 
     def _area(self, name: str, area: schema.Area) -> AreaRecord:

@@ -1,6 +1,7 @@
 """Caches the rule tables built from scenarios, so that a slightly edited scenario need not be built again.
 
-Cached tables are reused if only the costs of actions, or the successes that they need, have changed.
+Cached tables are reused if only the costs of actions, or the successes that they need, have changed. Game modes that
+differ only in numbers, such as their revivals, share their tables too.
 """
 
 from dataclasses import replace
@@ -11,12 +12,13 @@ from sim7c.content.language import schema
 from sim7c.content.paths import Keys
 from sim7c.content.scenario import Scenario
 from sim7c.lru import keyed_cache
-from sim7c.tables.build import Built, build
+from sim7c.tables.build import MODE_NUMBERS, Built, build, with_numbers_of
 from sim7c.tables.codes import Verb
 from sim7c.tables.layout import Tables
 from sim7c.tables.records import pack
 
-_SHAPES_KEPT = 32
+_MODE_LABELS = "name", "stand_in", "real_card", "group"  # the settings of a game mode that its tables do not hold
+_SHAPES_KEPT = 48
 _shapes = keyed_cache(_SHAPES_KEPT)
 
 
@@ -28,8 +30,14 @@ def tables_for(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
 
     The result shares data with the cache, so the caller must not modify it.
     """
-    key = scenario.provenance.shape, scenario.curses, id(scenario.position), players, mode.model_dump_json()
-    first, built = _shapes(key, lambda: (scenario, build(scenario, players, mode)))
+    key = scenario.provenance.shape, scenario.curses, id(scenario.position), players
+
+    def from_a_similar_mode() -> tuple[Scenario, Built]:
+        shared_settings = mode.model_dump_json(exclude={*MODE_NUMBERS, *_MODE_LABELS})
+        source, similar = _shapes((key, shared_settings), lambda: (scenario, build(scenario, players, mode)))
+        return source, with_numbers_of(mode, similar)
+
+    first, built = _shapes((key, mode.model_dump_json()), from_a_similar_mode)
     if first.content is scenario.content:
         return built
     actions = list(built.tables.actions)

@@ -29,6 +29,14 @@ def rebuilt(scenario, *settings):
     return Cell(Scenario.from_dict(scenario.to_dict(), "copy"), *settings)
 
 
+def test_modes_that_share_their_tables_equal_full_rebuilds():
+    base, modes = load(BELL), ["hardcore", "normal", "easy", "immortal", "prodigy", "easy+prodigy", "easy+traitor"]
+    scenarios = [base, base.changed(["cards.*.actions.move.cost+=1"]), base.changed(["rules.revivals=2"])]
+    shared = [(scenario, mode, Cell(scenario, 2, mode, "steady")) for scenario in scenarios for mode in modes]
+    for scenario, mode, cell in shared:
+        assert cell.plays_like(rebuilt(scenario, 2, mode, "steady")), mode
+
+
 @pytest.mark.parametrize(
     ("name", "first", "settings"),
     [
