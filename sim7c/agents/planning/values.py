@@ -120,7 +120,11 @@ class Values:
         self._depth = 0
         self.effects, self.success, self.stake = cache(self._effects), cache(self._success), cache(self._stake)
         self.expected_cost, self.purpose, self.net = cache(self._expected_cost), cache(self._purpose), cache(self._net)
-        self.fires, self.best_prize, self.worst_event = cache(self._fires), cache(self._best_prize), cache(self._worst)
+        self.fires, self.best_prize, self.worst_event = (
+            cache(self._fires),
+            cache(self._best_prize),
+            cache(self._worst_event),
+        )
         self.prizes, self.floor, self.repeats = cache(self._prizes), cache(self._floor), cache(self._repeats)
 
     def _effects(self, first: int, at_fire: bool = True, successes: int = 1) -> Value:
@@ -387,7 +391,7 @@ class Values:
         """Return the actions that light a fire at `site`."""
         return [action for action in self.supply.actions_at.get(site, ()) if self.purpose(action) == Purpose.FIRE]
 
-    def _worst(self, area: int) -> float:
+    def _worst_event(self, area: int) -> float:
         """Return the cost in cards of the worst event that exploring in an area can bring."""
         return max([0.0, *(-self.card(card).total for card in self.reader.chances_of(self.tables.areas[area].number))])
 
