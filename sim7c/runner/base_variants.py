@@ -27,6 +27,7 @@ from sim7c.runner.fingerprints import fingerprint
 from sim7c.runner.progress import announce_compiling, progress_columns
 from sim7c.runner.properties import unlocked_property
 from sim7c.runner.tally import Keep, Tally
+from sim7c.tables.build import MODE_LABELS
 from sim7c.tables.ways import Way
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ It must be a module's function, or a `partial` of one with plain arguments, so t
 CELLS_KEPT = 32  # the number of games built for the engine that stay in memory; each takes some megabytes
 _SMALLEST_BLOCK = 32
 # The settings of a game mode that do not affect an agent's plan.
-_UNPLANNED_SETTINGS = {"name", "stand_in", "real_card", "group", "revivals", "endless", "start_discards"}
+_UNPLANNED_SETTINGS = {*MODE_LABELS, "revivals", "endless", "start_discards"}
 
 
 class _GamesKey(NamedTuple):

@@ -32,6 +32,8 @@ _TARGET_KINDS = {verb: TargetKind[spec.target_kind] for verb, spec in VERBS.item
 _EATING = "eat"
 _DERIVED_KEPT = 16
 
+MODE_LABELS = frozenset({"name", "stand_in", "real_card", "group"})
+"""The settings of a game mode that name or classify it, and have no effect on play."""
 MODE_NUMBERS = frozenset({"revivals", "endless", "start_discards", "recovery_penalty"})
 """The settings of a game mode that only set a number in the tables' rules, and leave the cards and actions alone."""
 

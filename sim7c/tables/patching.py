@@ -12,12 +12,11 @@ from sim7c.content.language import schema
 from sim7c.content.paths import Keys
 from sim7c.content.scenario import Scenario
 from sim7c.lru import keyed_cache
-from sim7c.tables.build import MODE_NUMBERS, Built, build, with_numbers_of
+from sim7c.tables.build import MODE_LABELS, MODE_NUMBERS, Built, build, with_numbers_of
 from sim7c.tables.codes import Verb
 from sim7c.tables.layout import Tables
 from sim7c.tables.records import pack
 
-_MODE_LABELS = "name", "stand_in", "real_card", "group"  # the settings of a game mode that its tables do not hold
 _SHAPES_KEPT = 48
 _shapes = keyed_cache(_SHAPES_KEPT)
 
@@ -33,7 +32,7 @@ def tables_for(scenario: Scenario, players: int, mode: schema.Mode) -> Built:
     key = scenario.provenance.shape, scenario.curses, id(scenario.position), players
 
     def from_a_similar_mode() -> tuple[Scenario, Built]:
-        shared_settings = mode.model_dump_json(exclude={*MODE_NUMBERS, *_MODE_LABELS})
+        shared_settings = mode.model_dump_json(exclude={*MODE_NUMBERS, *MODE_LABELS})
         source, similar = _shapes((key, shared_settings), lambda: (scenario, build(scenario, players, mode)))
         return source, with_numbers_of(mode, similar)
 
