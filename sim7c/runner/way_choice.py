@@ -189,8 +189,9 @@ def _search(reference: BaseVariant) -> WayChoice:
         ranking, even = races[""].run(), races[""].variant
         found: dict[str, Any] = {"strain": even.strain, "counter": even.strained_counter}
         found["errands"] = tuple(reference.unplanned().names.actions[action].id for action in finders[""].errands)
-        named = [replace(races[name].run()[0], name=name) for name in names]
-        ways = [next((way for way in named if way == other), other) for other in _distinct(ranking)]
+        named = [replace(cancellable(finders[name].completed, races[name].run()[0]), name=name) for name in names]
+        kept = dict.fromkeys(cancellable(finders[""].completed, way) for way in _distinct(ranking))
+        ways = [next((way for way in named if way == other), other) for other in kept]
         if finders[""].fixed_way:
             return WayChoice((ways[0], *(way for way in named if way is not ways[0])), fixed=True, **found)
         others = [way for way in ways[1:] if way not in named]
@@ -222,7 +223,7 @@ def _found_with_more_skill(variant: BaseVariant) -> list[Way]:
     if alone.cache_key != variant.cache_key:
         return [choice_for(alone.cell).way]
     with collecting_seldom, single_threaded_algebra, private_runner() as runner:
-        return WayRace(runner, alone, finder).run()[:_MOST_RIVALS]
+        return list(map(finder.completed, WayRace(runner, alone, finder).run()[:_MOST_RIVALS]))
 
 
 def _held(runner: Runner, variant: BaseVariant, choice: WayChoice, rivals: Sequence[Way]) -> WayChoice:

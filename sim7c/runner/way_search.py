@@ -89,7 +89,10 @@ class WayRace:
         self._game_factor, self._handicap_step, self._last_adjustment = 1.0, _HANDICAP_STEP, 0
 
     def run(self) -> list[Way]:
-        """Run the search, and return every way through the curse that was played, the best first."""
+        """Run the search, and return every way through the curse that was played, the best first.
+
+        Pass those that are kept to `WayFinder.completed`, which is too slow to be applied to all of them.
+        """
         finder, way_of, standings = self._finder, self._outliner.way, self._standings
         if finder.fixed_way:
             return self._alone(finder.fixed_way)

@@ -46,7 +46,7 @@ class Standings:
         keys = [(outline, self._latest_handicap) for outline in dict.fromkeys(outlines)]
         for key in keys:
             if key not in self._variants:
-                way, first_game = cancellable(self._outliner.way, key[0]), _GAMES_PER_WAY * (1 + len(self._variants))
+                way, first_game = self._outliner.way(key[0]), _GAMES_PER_WAY * (1 + len(self._variants))
                 self._variants[key] = replace(reference, way=way, first_game=first_game, keep=Keep.GOALS)
         self._runner.follow((self._more_games(self._variants[key], games) for key in keys), all_at_once=True)
         cancellable(self._rank)

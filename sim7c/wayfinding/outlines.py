@@ -6,8 +6,9 @@ A way is how a party gets through a curse: the order of its goals, its ending, i
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
+from operator import sub
 from typing import NamedTuple
 
 from cachetools import cached
@@ -22,6 +23,7 @@ from sim7c.wayfinding.sketches import MapSketch
 
 # One random path in this many is generated with the map's exact costs and rewards. The others use rounded ones.
 _EXACT_EVERY = 14
+_LEGS_KEPT = 1024  # the size of the cache of walked legs, each of which holds all the sites explored so far
 
 Entries = tuple[int, ...]
 """The sites that a party explores and the targets that it reaches, in order.
@@ -59,6 +61,21 @@ class _Target(NamedTuple):
     later_sites: frozenset[int]  # the sites of the same task's later targets
 
 
+@dataclass(frozen=True, eq=False)
+class _WalkedLeg:
+    """The part of a way that leads from one target to the next.
+
+    Attributes:
+        walk: The party at the end of this leg. Several ways may share it, so it must not be changed.
+        costs: The leg's entries in order, each with its expected cost in cards.
+        waypoints: The sites that a party must pass in order to repeat the leg.
+    """
+
+    walk: Walk
+    costs: dict[int, float]
+    waypoints: list[int]
+
+
 _Path = Callable[[_Target, Roads, Walk], Iterable[int]]
 """A function that returns the sites to explore on the way to a target, given the map and the party's walk so far."""
 
@@ -70,13 +87,15 @@ class Outliner:
         finder: Knows the map, the goals and what the designer prescribes.
         goal_of: For each entry that stands for a goal, the index of its curse and the index of its action.
         target_sites: The sites of all the targets seen so far.
-        way: Returns an outline as a designer would write it, with card IDs and terrain numbers.
     """
 
     def __init__(self, finder: WayFinder) -> None:
         self.finder, self.goal_of, self.target_sites = finder, dict[int, tuple[int, int]](), set[int]()
         self._entry_of, self._outlines = dict[Hashable, int](), dict[Entries, Outline]()
-        self._targets, self._step_costs, self.way = cache(self._find_targets), cache(_step_costs), cache(self._way)
+        self._targets, self._step_costs = cache(self._find_targets), cache(_step_costs)
+        # A changed way begins like the original, so only the legs from its first change on have to be walked again.
+        self._start = cache(lambda planner: _WalkedLeg(planner.start.walk, {}, []))
+        self._next_leg = lru_cache(_LEGS_KEPT)(self._walk_on)
         self._sketches = cache(lambda roads, exact: MapSketch(roads, finder.prizes, exact=exact))
         # Cache the random paths to each target, because many ways through the map begin alike.
         self._legs = cached({}, key=_leg_key)(random_leg)
@@ -110,10 +129,24 @@ class Outliner:
         outline = self._walked(self.goals_in(entries), lambda target, *_: sites.get(target.entry, ()))
         return self._outlines.setdefault(entries, outline)
 
+    def way(self, outline: Outline) -> Way:
+        """Return an outline with card IDs and terrain numbers. `WayFinder.completed` gives the form to show a user."""
+        return self.finder.way(outline.goals, outline.waypoints)
+
     def _walked(self, goals: Goals, path: _Path) -> Outline:
         planner = self.finder.planner(goals)
-        roads, walk, step_costs = planner.roads, planner.start.walk.fork(), self._step_costs(planner.roads)
-        waypoints, totals = [list[int]() for _ in chain(*goals)], dict[int, float]()
+        roads, leg = planner.roads, self._start(planner)
+        waypoints, costs = [list[int]() for _ in chain(*goals)], dict[int, float]()
+        for target in self._targets(goals):
+            leg = self._next_leg(leg, roads, target, tuple(path(target, roads, leg.walk)))
+            waypoints[target.task.goal] += leg.waypoints
+            costs |= leg.costs
+        outline = Outline(goals, tuple(costs), tuple(costs.values()), tuple(map(tuple, waypoints)))
+        return self._outlines.setdefault(outline.entries, outline)
+
+    def _walk_on(self, earlier: _WalkedLeg, roads: Roads, target: _Target, sites: Iterable[int]) -> _WalkedLeg:
+        """Continue from the end of an earlier leg through `sites` to a target, and take its action if it has one."""
+        walk, step_costs, totals = earlier.walk.fork(), self._step_costs(roads), dict[int, float]()
 
         def go(site: int) -> None:
             """Walk to a site, and note the total cost so far for each site that is explored on the way."""
@@ -126,22 +159,18 @@ class Outliner:
                 if step.explores:
                     totals[step.to] = walk.cost
 
-        for target in self._targets(goals):
-            known = len(totals)
-            for site in path(target, roads, walk):
-                is_near = (walk.site, site) in step_costs
-                if site not in walk.seen and (is_near or roads.distance(walk.site, site) < GATED_COST):
-                    go(site)
-            if target.site not in (0, walk.site):
-                go(target.site)
-            explored = list(totals)[known:]
-            waypoints[target.task.goal] += explored if target.site in (0, *explored[-1:]) else [*explored, target.site]
-            if not target.is_waypoint:
-                walk.do(roads, target.task)
-            totals[target.entry] = walk.cost
-        costs = tuple(total - before for before, total in zip([0.0, *totals.values()], totals.values(), strict=False))
-        outline = Outline(goals, tuple(totals), costs, tuple(map(tuple, waypoints)))
-        return self._outlines.setdefault(outline.entries, outline)
+        for site in sites:
+            is_near = (walk.site, site) in step_costs
+            if site not in walk.seen and (is_near or roads.distance(walk.site, site) < GATED_COST):
+                go(site)
+        if target.site not in (0, walk.site):
+            go(target.site)
+        explored = list(totals)
+        if not target.is_waypoint:
+            walk.do(roads, target.task)
+        totals[target.entry] = walk.cost
+        costs = dict(zip(totals, map(sub, totals.values(), (earlier.walk.cost, *totals.values())), strict=True))
+        return _WalkedLeg(walk, costs, explored if target.site in (0, *explored[-1:]) else [*explored, target.site])
 
     def _find_targets(self, goals: Goals) -> list[_Target]:
         """Return the places that a party with these goals must reach, in order."""
@@ -167,9 +196,6 @@ class Outliner:
                 self.goal_of[entry] = owners[task.goal]
             self.target_sites.update(sites)
         return targets
-
-    def _way(self, outline: Outline) -> Way:
-        return self.finder.journey(self.finder.course(outline.goals, outline.waypoints)).way
 
 
 def _step_costs(roads: Roads) -> dict[tuple[int, int], float]:

@@ -89,9 +89,13 @@ class WayFinder:
         """Return the whole way through the goals and map sites in `course`, with shortest paths filling any gaps."""
         itinerary = self._itinerary(course)
         goals, steps = tuple(map(tuple, course.goals)), itinerary.steps
-        way = self.course(goals, itinerary.waypoints(sum(map(len, goals)))).way(self._built)
+        way = self.way(goals, itinerary.waypoints(sum(map(len, goals))))
         prizes = sum(self.prizes[site] for site in {step.site for step in steps})
         return Journey(way, sum(step.cost for step in steps), prizes)
+
+    def completed(self, way: Way) -> Way:
+        """Return a way as a designer would write it: with every terrain that the party explores, and no needless one."""
+        return self.fixed_way or self.journey(Course.of(way, self._built)).way
 
     def shortest_cost(self, goals: Goals) -> float:
         """Return the cost in cards of the shortest path through these goals. Time used is converted into cards too."""
@@ -112,6 +116,10 @@ class WayFinder:
         """Return the way through these goals that passes, before each goal, the sites that `waypoints` lists for it."""
         legs = map(Leg, sum(goals, ()), map(tuple, waypoints))
         return self._cell.course._replace(legs=tuple(tuple(next(legs) for _ in route) for route in goals))
+
+    def way(self, goals: Goals, waypoints: Sequence[Sequence[int]]) -> Way:
+        """Return the same as `course`, but with card IDs and terrain numbers instead of indices."""
+        return self.course(goals, waypoints).way(self._built)
 
     def _share_of_time(self, planner: RoutePlanner, steps: Sequence[ItineraryStep], goals: Goals) -> float:
         """Return the largest share of the time before any deadline that a journey uses, without optional actions."""
