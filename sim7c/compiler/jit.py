@@ -80,6 +80,8 @@ class Entry(Generic[P, T]):
             run_sample: If the function has to be compiled, this may be called with a slow build of it, to which it
                 should give some typical work. The final build is optimised for such work.
         """
+        if self._compiled:  # do not wait while another function is compiled, whose sample may be calling this one
+            return self._compiled
         with _lock:
             if self._compiled is None:
                 self._compiled = self._function if interpreted() else self._build(before_compiling, run_sample)
@@ -127,7 +129,8 @@ def _compile(entry: Callable[..., Any], signature: str, run_sample: SampleRun | 
                     register_jitable(**OPTIONS, pipeline_class=linking.helper_compiler(attributes))(function)
                 else:
                     register_jitable(**OPTIONS, forceinline=attributes == _INLINED)(function)
-        if linking and signature.endswith("(int64)") and not checked() and os.name == "posix":
+        # Only numbers and arrays can be passed to an object file.
+        if linking and "Tuple" not in signature and not checked() and os.name == "posix":
             return linking.machine_code(entry, signature, OPTIONS, run_sample)
         pipeline = {"pipeline_class": linking.EntryCompiler} if linking else {}
         return numba.njit(signature, **OPTIONS, **pipeline)(entry)

@@ -6,23 +6,25 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NamedTuple
 
+import numpy as np
 from llvmlite import binding as llvm
+from numpy.typing import NDArray
 
 KEEPS_CODE_TOGETHER = (platform.system(), platform.machine()) == ("Linux", "x86_64")
 """Whether an object file's code and constants are loaded into one block of memory, so that short addresses suffice."""
 
 _engines: list[Any] = []  # LLVM execution engines, kept alive because they own the memory of the loaded code
-_PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
+_Argument = int | float | NDArray[Any]
 
 
 class MachineCode(NamedTuple):
-    """An object file with one compiled function, which takes one integer and uses numba's calling convention."""
+    """An object file with one compiled function, which takes numbers and arrays by numba's calling convention."""
 
     object_file: bytes
     function: str
     imports: tuple[str, ...]  # the names of the external symbols that the object file refers to
 
-    def load(self) -> Callable[[int], int]:
+    def load(self) -> Callable[..., int]:
         """Load the object file, and return a Python function that calls its code without holding the GIL."""
         if not all(hasattr(ctypes.CDLL(None), name) for name in self.imports):
             # Starting numba registers its runtime symbols with LLVM, so that the object file can find them.
@@ -34,15 +36,26 @@ class MachineCode(NamedTuple):
         engine.add_object_file(llvm.ObjectFileRef.from_data(self.object_file))
         engine.finalize_object()
         _engines.append(engine)
-        native = _PROTOTYPE(engine.get_function_address(self.function))
+        address = engine.get_function_address(self.function)
 
-        def call(argument: int) -> int:
+        def call(*arguments: _Argument) -> int:
             result, exception = ctypes.c_int64(), ctypes.c_void_p()
-            if native(ctypes.byref(result), ctypes.byref(exception), argument) > 0:
+            words = [word for argument in arguments for word in _as_words(argument)]
+            native = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *map(type, words))(address)
+            if native(ctypes.byref(result), ctypes.byref(exception), *words) > 0:
                 raise RuntimeError("the compiled code raised an exception; set NUMBA_BOUNDSCHECK=1 to see it")
             return result.value
 
         return call
+
+
+def _as_words(argument: _Argument) -> list[ctypes.c_int64 | ctypes.c_double]:
+    """Return the machine words in which numba passes an argument. Nothing checks that it has the expected type."""
+    if not isinstance(argument, np.ndarray):
+        return [ctypes.c_double(argument) if isinstance(argument, float) else ctypes.c_int64(argument)]
+    # The first two words would point to the array's owners, which code without memory management never reads.
+    fields = 0, 0, argument.size, argument.itemsize, argument.ctypes.data, *argument.shape, *argument.strides
+    return list(map(ctypes.c_int64, fields))
 
 
 def processor() -> str:

@@ -60,6 +60,25 @@ def test_a_saved_build_runs_without_numba(package):
     assert run(package, f"{RUN}; import sys; print('numba' in sys.modules)") == ["2", "False"]
 
 
+def test_a_saved_build_takes_arrays_and_floats(package):
+    source = """
+from sim7c.compiler.jit import Entry
+
+def scaled_sums(sums, table, wanted, factor):
+    for row in range(len(table)):
+        for column in range(len(wanted)):
+            sums[row] += table[row, column] * wanted[column] * factor
+
+ENTRY = Entry(scaled_sums, "void(float64[::1], int64[:, ::1], boolean[::1], float64)")
+"""
+    (package / "tiny.py").write_text(source)
+    script = (
+        "import numpy as np; from sim7c.tiny import ENTRY; sums = np.zeros(2); "
+        "ENTRY.load()(sums, np.array([[1, 2, 4], [8, 16, 32]]), np.array([True, False, True]), 0.5); print(*sums)"
+    )
+    assert run(package, script) == run(package, script) == ["2.5", "20.0"]
+
+
 def test_another_processor_is_announced_as_a_compile(package):
     run(package)
     assert run(package, NUMBA_CPU_NAME="generic") == ["compiling", "2"]
