@@ -8,7 +8,7 @@ import copy
 import dataclasses
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from sim7c import limits
 from sim7c.agents.plan import OPENING_PASS, CardValue, Plan
+from sim7c.agents.planning.forecast import FORECAST_ENTRY
 from sim7c.compiler import jit
 from sim7c.content.loading import load
 from sim7c.content.readers.sources import shipped_path
@@ -71,8 +72,10 @@ def _packed_tables(built: Built) -> NDArray[Any]:
 
 def load_engine(before_compiling: Callable[[], None] = lambda: None) -> Callable[[int], object]:
     """Return the compiled engine. If it has to be compiled first, `before_compiling` is called beforehand."""
+    announce = cache(before_compiling)
+    FORECAST_ENTRY.load(announce)  # The sample below makes plans, but only one function can be compiled at a time.
     # The sample runs in an empty context, so that cancelling the call that started the compiling does not stop it.
-    return ENTRY.load(before_compiling, lambda engine: contextvars.Context().run(_play_sample, engine))
+    return ENTRY.load(announce, lambda engine: contextvars.Context().run(_play_sample, engine))
 
 
 def _play_sample(engine: Callable[[int], object]) -> None:

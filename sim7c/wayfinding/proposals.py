@@ -18,6 +18,7 @@ from sim7c.engine.games import Cell
 from sim7c.tables.build import with_routes
 from sim7c.tables.ways import Course, Leg, Way
 from sim7c.wayfinding.orders import errands
+from sim7c.wayfinding.retracing import way_along
 
 Goals = tuple[tuple[int, ...], ...]
 """For each curse, the indices of its goal actions, in order."""
@@ -88,13 +89,12 @@ class WayFinder:
     def journey(self, course: Course) -> Journey:
         """Return the whole way through the goals and map sites in `course`, with shortest paths filling any gaps."""
         itinerary = self._itinerary(course)
-        goals, steps = tuple(map(tuple, course.goals)), itinerary.steps
-        way = self.way(goals, itinerary.waypoints(sum(map(len, goals))))
+        way, steps = way_along(itinerary, course, self._built), itinerary.steps
         prizes = sum(self.prizes[site] for site in {step.site for step in steps})
         return Journey(way, sum(step.cost for step in steps), prizes)
 
     def completed(self, way: Way) -> Way:
-        """Return a way as a designer would write it: with every terrain that the party explores, and no needless one."""
+        """Return a way as a designer would write it, with every terrain that the party explores and no other."""
         return self.fixed_way or self.journey(Course.of(way, self._built)).way
 
     def shortest_cost(self, goals: Goals) -> float:
@@ -118,7 +118,7 @@ class WayFinder:
         return self._cell.course._replace(legs=tuple(tuple(next(legs) for _ in route) for route in goals))
 
     def way(self, goals: Goals, waypoints: Sequence[Sequence[int]]) -> Way:
-        """Return the same as `course`, but with card IDs and terrain numbers instead of indices."""
+        """Return the way through these goals and waypoints, with card IDs and terrain numbers instead of indices."""
         return self.course(goals, waypoints).way(self._built)
 
     def _share_of_time(self, planner: RoutePlanner, steps: Sequence[ItineraryStep], goals: Goals) -> float:

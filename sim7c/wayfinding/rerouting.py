@@ -5,7 +5,8 @@ from collections.abc import Collection
 from sim7c.agents.planning.assembly import route_planner
 from sim7c.agents.planning.itinerary import Itinerary
 from sim7c.engine.games import Cell
-from sim7c.tables.ways import Course, Leg, Way
+from sim7c.tables.ways import Way
+from sim7c.wayfinding.retracing import way_along
 
 
 def rerouted(way: Way, before: Cell, after: Cell) -> list[Way]:
@@ -44,6 +45,4 @@ class _PathMaker:
         """Return a way through the map that has the party's goals, and the shortest path by these terrains."""
         course, sites = self._cell.course, self._cell.names.sites
         kept = [[site for site in waypoints if sites[site].number in terrains] for waypoints in course.waypoints]
-        paths = iter(Itinerary(self._roads, self._tasks, kept).waypoints(len(kept)))
-        legs = tuple(tuple(Leg(goal, tuple(next(paths))) for goal in goals) for goals in course.goals)
-        return Course(legs, course.avoided).way(self._cell.built)
+        return way_along(Itinerary(self._roads, self._tasks, kept), course, self._cell.built)

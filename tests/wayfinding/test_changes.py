@@ -16,7 +16,7 @@ def changes_of(scenario):
     """The shortest way, what turns a way into card IDs and terrain numbers, and the changes from a small stock."""
     outliner = outliner_of(scenario)
     stock = [outliner.drawn(goals, seed) for goals in goal_lists(outliner.finder)[:6] for seed in range(4)]
-    return stock[0], outliner.way, Changes(outliner, stock)
+    return stock[0], lambda outline: outliner.finder.completed(outliner.way(outline)), Changes(outliner, stock)
 
 
 def test_changes_reorder_free_goals_but_never_drop_one_or_hang_a_tongue_before_it_is_fetched():

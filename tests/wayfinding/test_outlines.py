@@ -15,7 +15,8 @@ EASTERN, NORTHERN = ["010", "011", "014"], ["010", "012", "013", "014"]
 
 def paths_of(scenario):
     outliner = outliner_of(scenario)
-    return [outliner.way(outliner.drawn(outliner.finder.plain_goals, seed)) for seed in range(40)]
+    outlines = (outliner.drawn(outliner.finder.plain_goals, seed) for seed in range(40))
+    return [outliner.finder.completed(outliner.way(outline)) for outline in outlines]
 
 
 def goals_proposed(scenario):
@@ -63,6 +64,15 @@ def test_following_a_way_skips_what_is_explored_and_fills_gaps_by_the_shortest_p
     assert outliner.following((hill, goal)) is ways[tuple(NORTHERN)]
     assert outliner.following((hill, north, gate, goal)) is ways[tuple(NORTHERN)]
     assert outliner.following((goal,)) is ways[tuple(EASTERN)]
+
+
+def test_a_way_is_planned_alike_before_and_after_it_is_completed():
+    scenario = sim7c.load(HUB)
+    outliner, cell = outliner_of(scenario), reference_variant(scenario).unplanned()
+    ways = [outliner.way(outliner.drawn(outliner.finder.plain_goals, seed)) for seed in range(12)]
+    completed = list(map(outliner.finder.completed, ways))
+    assert ways != completed
+    assert all(cell.on(way).plays_like(cell.on(other)) for way, other in zip(ways, completed, strict=True))
 
 
 def test_a_path_to_a_waypoint_does_not_lead_through_the_goal(tmp_path):

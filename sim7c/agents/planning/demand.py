@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 from sim7c import limits
-from sim7c.agents.plan import Detour, Passage
+from sim7c.agents.plan import Detour, Passage, Purpose
 from sim7c.agents.planning.itinerary import ItineraryStep, RouteTask
 from sim7c.agents.planning.reading import TAKING
 from sim7c.agents.planning.roads import Roads, cheapest_wait
@@ -162,7 +162,7 @@ class Demand:
         `fire_cost` is the cost of a fire without a card to light it, and `worth` is what experience is worth here.
         """
         values = self._values
-        prizes = [action for action in values.prizes(site) if values.net(action).total > 0]
+        prizes = [action for action in values.offered(site, Purpose.GAIN) if values.net(action).total > 0]
         fire = {Occasion(fire_cost=fire_cost): self._agent.fire_rate}, sum(values.success(a).meals for a in prizes)
         rates = _total([*((self._by_kind(self._of_action(action)), 1) for action in prizes), fire])
         return {kind._replace(teaches=worth) if kind.teaches else kind: rate for kind, rate in rates.items()}
@@ -182,7 +182,9 @@ class Demand:
         for site, index in (*first_visits.items(), *((detour.site, detour.stage) for detour in detours)):
             if (best := values.best_prize(site)) and values.net(best).total > 0:
                 nearby = site, *(step.site for step in steps[index : index + _STEPS_TO_FIND_FIRE])
-                fires = [values.expected_cost(action) for near in nearby for action in values.fires(near)]
+                fires = [
+                    values.expected_cost(action) for near in nearby for action in values.offered(near, Purpose.FIRE)
+                ]
                 worth = max(1.0, round(2 * (len(steps) - index) / _STEPS_AFTER_LEARNING) / 2)
                 prizes[index].append((site, min([self._agent.fire_worth, *fires]), worth))
         return list(map(self._rates, stays(steps, tasks), map(tuple, prizes)))

@@ -5,11 +5,14 @@ It is computed by dynamic programming, backward from the end of the itinerary. L
 later. Each move also discounts `U`, since the item slot or the place in the hand could hold something else. A Skill
 card is further charged "rent" for the successes that the deck lacks while it is held. What a card saves or costs
 without being used up, as a State does, is summed separately and added.
+
+An *opportunity* is one chance to use a card. It consists of a few actions, of which at most one comes up. The loops are
+compiled, because one search for the party's way makes over a hundred forecasts.
 """
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +22,7 @@ from sim7c.agents.planning.demand import Occasion, Rates
 from sim7c.agents.planning.savings import Floats, Savings
 from sim7c.agents.planning.values import Values
 from sim7c.agents.rankings import successes_of
+from sim7c.compiler.jit import Entry, kernel
 from sim7c.tables.codes import Kind
 from sim7c.tables.layout import CardRecord
 
@@ -28,16 +32,10 @@ _UNSKILLED_DISCOUNT = 0.1
 _STEPS_KEPT = 512
 
 
-_Opportunity = tuple[Floats, NDArray[np.intp], NDArray[np.intp], Floats]
-"""One opportunity to use a card. It gives the expected counts of some actions, the entries of a row whose cards help on
-any of them, the entries with one use less, and for each action and entry what one use saves.
-"""
-
-
 class Forecaster:
     """Computes the future value of holding each card, at each step of any itinerary.
 
-    One step's values form one flat row, as `Plan.forecasts` describes, so that NumPy works on all the cards at once.
+    One step's values form one flat row, as `Plan.forecasts` describes.
 
     Args:
         values: The values of the scenario's effects, for one agent.
@@ -49,19 +47,20 @@ class Forecaster:
 
     def __init__(self, values: Values, savings: Savings) -> None:
         cards, agent = savings.cards, values.agent
-        self._savings, self._agent, self._at_step = savings, agent, lru_cache(_STEPS_KEPT)(self._savings_at_step)
+        self._savings, self._craft_bonus = savings, agent.craft_bonus
+        self._at_step = lru_cache(_STEPS_KEPT)(self._savings_at_step)
         durability = np.array([card.durability for card in cards])
         is_skill, is_item = np.array([card.kind == Kind.SKILL for card in cards]), durability > 0
         columns = [range(IN_HAND, 1 + (MOST_USES if card.durability or card is cards[0] else 1)) for card in cards]
         # For each entry of a row: its card's index, and its number of uses, which may also be IN_HAND or CRAFTED_LATER.
-        self._card, self._uses = np.repeat(range(len(cards)), list(map(len, columns))), np.concatenate(columns)
-        self._in_hand, self._crafted = (np.flatnonzero(self._uses == column) for column in (IN_HAND, CRAFTED_LATER))
-        self.starts = dict(zip(cards, self._in_hand.tolist(), strict=True))
-        self._when_new, self._is_craftable = self._in_hand - IN_HAND + durability.clip(1), is_skill & is_item
+        card_of, uses = np.repeat(range(len(cards)), list(map(len, columns))), np.concatenate(columns)
+        self._bounds = np.cumsum([0, *map(len, columns)])
+        self.starts = dict(zip(cards, self._bounds[:-1].tolist(), strict=True))
+        self._when_new, self._is_craftable = self._bounds[:-1] - IN_HAND + durability.clip(1), is_skill & is_item
         successes = np.array([successes_of(card.face) for card in cards]) - values.odds.successes_per_card / 2
-        self._rent = (is_skill * (agent.rent * successes).clip(0))[self._card]
+        self._rent = (is_skill * (agent.rent * successes).clip(0))[card_of]
         by_kind = np.select([is_item, is_skill], [agent.item_discount, agent.hand_discount], agent.other_discount)
-        discount = np.where(self._uses == CRAFTED_LATER, agent.hand_discount, by_kind[self._card])
+        discount = np.where(uses == CRAFTED_LATER, agent.hand_discount, by_kind[card_of])
         self._kept = 1 - (_UNSKILLED_DISCOUNT * (1 - agent.skill) + discount)
 
     def forecast(self, demand: list[Rates], resources: list[int], moves: list[bool]) -> Floats:
@@ -72,39 +71,36 @@ class Forecaster:
             resources: For each step, the resources of its terrain.
             moves: For each step, whether the party leaves its terrain.
         """
-        # `ahead` is laid out like a row, but its IN_HAND entries sum up what each card saves just by being held. That
-        # sum is added to the card's entries that have a use left. The other entries get entry 0, which is always 0.
-        table, ahead = np.empty((len(demand), len(self._kept))), np.zeros(len(self._kept))
-        held_part = np.where(self._uses > 0, self._in_hand[self._card], 0)
-        for step, row in reversed(list(enumerate(table))):
-            if moves[step]:  # Rent never makes a value negative, since the party could give the card up.
-                ahead *= self._kept
-                np.maximum(np.minimum(ahead, 0.0), ahead - self._rent, out=ahead)
-            by_holding, opportunities = self._at_step(tuple(demand[step].items()))
-            ahead += by_holding
-            for shares, more, fewer, by_a_use in opportunities:
-                if shares[0] == 1:  # The action is certain, which makes the same sum much quicker.
-                    ahead[more] = np.maximum(ahead[more], ahead[fewer] + by_a_use[0])
-                else:
-                    ahead[more] += np.einsum("i,ij->j", shares, np.maximum(by_a_use - (ahead[more] - ahead[fewer]), 0))
-            when_new = np.add(ahead, ahead[held_part], out=row)[self._when_new]
-            crafted_now = when_new + self._agent.craft_bonus - self._savings.craft_costs(resources[step])
-            ahead[self._crafted] = crafted = np.maximum(ahead[self._crafted], crafted_now)
-            row[self._in_hand] = np.where(self._is_craftable, crafted, when_new)
-        return table
+        by_holding, sizes, chances, saved = zip(*(self._at_step(tuple(own.items())) for own in demand), strict=True)
+        table = np.zeros((len(demand) + 1, len(self._kept)))
+        FORECAST_ENTRY.load()(
+            table,
+            self._bounds,
+            self._when_new,
+            self._is_craftable,
+            self._kept,
+            self._rent,
+            np.array(moves, np.bool_),
+            np.array(by_holding),
+            np.array(list(map(self._savings.craft_costs, resources))),
+            np.cumsum([0, *map(len, sizes)]),
+            np.cumsum([0, *chain(*sizes)]),
+            np.concatenate(chances),
+            np.concatenate(saved),
+            float(self._craft_bonus),
+        )
+        return table[:-1]
 
-    def _savings_at_step(self, rates: tuple[tuple[Occasion, float], ...]) -> tuple[Floats, list[_Opportunity]]:
-        """Return a row with what each card saves at a step just by being held, and the opportunities to use a card."""
-        by_holding, opportunities = np.zeros(len(self._kept)), []
-        for batch in _batches(rates):
-            shares, saved = (
-                np.array([rate for _, rate in batch]),
-                np.array([self._savings.on(kind) for kind, _ in batch]),
-            )
-            by_holding[self._in_hand] += np.einsum("i,ij->j", shares, saved[:, 1])
-            entries = np.flatnonzero((saved[:, 0].max(axis=0)[self._card] > 0) & (self._uses > 0))
-            opportunities.append((shares, entries, entries - 1, saved[:, 0].take(self._card[entries], axis=1)))
-        return by_holding, opportunities
+    def _savings_at_step(self, rates: tuple[tuple[Occasion, float], ...]) -> tuple[Floats, list[int], Floats, Floats]:
+        """Return four things that the cards' values depend on at a step, which has these expected counts of actions.
+
+        They are what each card saves just by being held, the number of actions in each opportunity to use a card, the
+        chance of each of those actions, and for each action what one use of each card saves.
+        """
+        batches, on, cards = _batches(rates), self._savings.on, len(self.starts)
+        by_holding = np.reshape([sum(rate * on(kind)[1] for kind, rate in batch) for batch in batches], (-1, cards))
+        saved = np.array([on(kind)[0] for kind, _ in chain(*batches)]).reshape(-1, cards)
+        return by_holding.sum(axis=0), list(map(len, batches)), np.array([rate for _, rate in chain(*batches)]), saved
 
     def roles(self, demand: list[Rates]) -> dict[CardRecord, int]:
         """Return for each card a code for the type of action on which it saves most, or 0 if it saves nothing."""
@@ -127,7 +123,7 @@ def packed(forecast: Floats, steps: int) -> tuple[NDArray[np.int16], list[int]]:
     return whole.ravel(), [step // stride * forecast[0].size for step in range(steps)]
 
 
-def _batches(rates: Iterable[tuple[Occasion, float]]) -> list[list[tuple[Occasion, float]]]:
+def _batches(rates: tuple[tuple[Occasion, float], ...]) -> list[list[tuple[Occasion, float]]]:
     """Split the expected actions of a step into groups whose expected counts add up to at most 1.
 
     Treating each group as a single chance to use a card keeps one use from being counted for two actions.
@@ -144,3 +140,81 @@ def _batches(rates: Iterable[tuple[Occasion, float]]) -> list[list[tuple[Occasio
             batches[-1].append((occasion, rest))
             filled += rest
     return batches
+
+
+@kernel
+def _add_opportunity(ahead: Floats, starts: NDArray[np.int64], chances: Floats, saved: Floats) -> None:
+    """Raise each card's values in `ahead` by what one more opportunity to use it is worth.
+
+    Each action of the opportunity has an entry in `chances`, and a row in `saved` with what a use of each card saves.
+    """
+    for card in range(len(starts) - 1):
+        helps = False
+        for action in range(len(chances)):
+            helps |= saved[action, card] > 0
+        # Go from the most uses down to one, because each entry depends on the old value for one use less.
+        for entry in range(starts[card + 1] - 1 if helps else 0, starts[card] - IN_HAND, -1):
+            gain = 0.0
+            for action in range(len(chances)):
+                gain += chances[action] * max(saved[action, card] - (ahead[entry] - ahead[entry - 1]), 0.0)
+            if_certain = max(ahead[entry], ahead[entry - 1] + saved[0, card])
+            ahead[entry] = if_certain if chances[0] == 1 else ahead[entry] + gain
+
+
+def _work_backward(
+    table: Floats,
+    starts: NDArray[np.int64],
+    when_new: NDArray[np.int64],
+    is_craftable: NDArray[np.bool_],
+    kept: Floats,
+    rent: Floats,
+    moves: NDArray[np.bool_],
+    by_holding: Floats,
+    craft_costs: Floats,
+    first_opportunities: NDArray[np.int64],
+    first_actions: NDArray[np.int64],
+    chances: Floats,
+    saved: Floats,
+    craft_bonus: float,
+) -> None:
+    """Fill a table with the values of all the cards at each step of an itinerary. Every array must be contiguous.
+
+    Args:
+        table: A row of zeros for each step, and one more as working memory.
+        starts: For each card, its first entry in a row. The length of a row follows at the end.
+        when_new: For each card, its entry for the number of uses that it has when it is new.
+        is_craftable: For each card, whether it must be crafted before it can be used.
+        kept: For each entry of a row, the share of its value that is left after a move.
+        rent: For each entry of a row, what it loses with each move besides that.
+        moves: For each step, whether the party leaves its terrain.
+        by_holding: For each step and card, what the card saves just by being held.
+        craft_costs: For each step and card, the cost of crafting the card there.
+        first_opportunities: For each step, the index of its first opportunity. Their total number follows at the end.
+        first_actions: For each opportunity, the index of its first action. Their total number follows at the end.
+        chances: For each action, the chance that it comes up.
+        saved: For each action and card, what one use of the card saves.
+        craft_bonus: What a card gains from being crafted, beyond its uses.
+    """
+    # `ahead` is laid out like a row, but its IN_HAND entries sum up what each card saves just by being held.
+    ahead = table[len(moves)]
+    for step in range(len(moves) - 1, -1, -1):
+        for entry in range(len(ahead) if moves[step] else 0):
+            # Rent never makes a value negative, since the party could give the card up.
+            ahead[entry] = max(min(ahead[entry] * kept[entry], 0.0), ahead[entry] * kept[entry] - rent[entry])
+        for opportunity in range(first_opportunities[step], first_opportunities[step + 1]):
+            first, end = first_actions[opportunity], first_actions[opportunity + 1]
+            _add_opportunity(ahead, starts, chances[first:end], saved[first:end])
+        for card in range(len(when_new)):
+            in_hand, crafted = starts[card], starts[card] - IN_HAND + CRAFTED_LATER
+            ahead[in_hand] += by_holding[step, card]
+            for entry in range(crafted, starts[card + 1]):
+                table[step, entry] = ahead[entry] + ahead[in_hand] * (entry > in_hand - IN_HAND)
+            ahead[crafted] = max(ahead[crafted], table[step, when_new[card]] + craft_bonus - craft_costs[step, card])
+            table[step, in_hand] = ahead[crafted] if is_craftable[card] else table[step, when_new[card]]
+
+
+FORECAST_ENTRY = Entry(
+    _work_backward,
+    "void(float64[:, ::1], int64[::1], int64[::1], boolean[::1], float64[::1], float64[::1], boolean[::1], "
+    "float64[:, ::1], float64[:, ::1], int64[::1], int64[::1], float64[::1], float64[:, ::1], float64)",
+)

@@ -120,13 +120,14 @@ class Itinerary:
         waypoints: For each goal, the sites to pass on the way to it, in order. Unreachable sites are skipped.
 
     Attributes:
+        tasks: The argument of the same name.
         steps: Every step, in order.
         stops: The indices of the steps that begin at the far end of a detour from the shortest path to a task.
         complete: Whether the waypoints named every terrain that the party explores.
     """
 
     def __init__(self, roads: Roads, tasks: Sequence[RouteTask], waypoints: Sequence[Sequence[int]]) -> None:
-        self._roads, self._tasks, start = roads, tasks, roads.values.tables.start
+        self._roads, self.tasks, start = roads, tasks, roads.values.tables.start
         self._walk = walk = Walk(start, {start: start})
         self.stops: set[int] = set()
         self.complete = True
@@ -141,22 +142,9 @@ class Itinerary:
             walk.do(roads, task, index)
         self.steps = [*walk.steps[: STAGE_SLOTS - 1], ItineraryStep(walk.site, len(tasks))]
 
-    def waypoints(self, goals: int) -> list[list[int]]:
-        """Return, for each of the `goals` goals, the map sites to pass so that a party repeats exactly this journey."""
-        waypoints: list[list[int]] = [[] for _ in range(goals)]
-        for index, step in enumerate(self.steps[:-1]):
-            task = self._tasks[step.task]
-            sites, following = waypoints[task.goal], self.steps[index + 1]
-            prepares = following.task < len(self._tasks) and self._tasks[following.task].goal == task.goal
-            if step.explores or index + 1 in self.stops:
-                sites.append(step.to)
-            elif not step.to and prepares and task.site and sites[-1:] != [task.site]:
-                sites.append(task.site)
-        return waypoints
-
     def _walk_leg(self, index: int, sites: list[int]) -> None:
         """Extend the journey through `sites` to task `index`, and record where it leaves the shortest path."""
-        walk, target, first = self._walk, self._tasks[index].site, len(self._walk.steps)
+        walk, target, first = self._walk, self.tasks[index].site, len(self._walk.steps)
         ahead = [*sites, target] if target and sites[-1:] != [target] else sites
         ahead = ahead[1:] if ahead[:1] == [walk.site] else ahead
         while ahead:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST, Detour, Stage
+from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST, Detour, Purpose, Stage
 from sim7c.agents.planning.itinerary import Itinerary, ItineraryStep, RouteTask
 from sim7c.agents.planning.roads import Roads
 from sim7c.agents.planning.values import Values
@@ -19,7 +19,7 @@ def site_prizes(values: Values) -> list[float]:
     return [
         sum(
             max(0.0, values.net(action).total) * values.repeats(action)
-            for action in values.prizes(site)
+            for action in values.offered(site, Purpose.GAIN)
             if not values.supply.required(action) or values.has_verb(action, {Verb.LEARN})
         )
         for site in range(len(values.tables.sites))
@@ -60,7 +60,10 @@ def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, 
         if stage.action:
             cost = tasks[step.task].times * max(stage.cards_needed, values.expected_cost(stage.action))
         stage.cost_to_fire, stage.cost_to_end = cost_to_fire + cost, cost_to_end + cost
-        cost_to_fire, cost_to_end = 0.0 if values.fires(step.site) else stage.cost_to_fire, stage.cost_to_end
+        cost_to_fire, cost_to_end = (
+            0.0 if values.offered(step.site, Purpose.FIRE) else stage.cost_to_fire,
+            stage.cost_to_end,
+        )
         if step.to and not step.explores:
             again = max(0.0, roads.distance(step.site, step.to) - step.cost)
             for earlier in stages[firsts.get(step.to, index) + 1 : index + 1]:

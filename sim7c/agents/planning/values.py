@@ -120,12 +120,8 @@ class Values:
         self._depth = 0
         self.effects, self.success, self.stake = cache(self._effects), cache(self._success), cache(self._stake)
         self.expected_cost, self.purpose, self.net = cache(self._expected_cost), cache(self._purpose), cache(self._net)
-        self.fires, self.best_prize, self.worst_event = (
-            cache(self._fires),
-            cache(self._best_prize),
-            cache(self._worst_event),
-        )
-        self.prizes, self.floor, self.repeats = cache(self._prizes), cache(self._floor), cache(self._repeats)
+        self.best_prize, self.worst_event = cache(self._best_prize), cache(self._worst_event)
+        self.offered, self.floor, self.repeats = cache(self._offered), cache(self._floor), cache(self._repeats)
 
     def _effects(self, first: int, at_fire: bool = True, successes: int = 1) -> Value:
         """Return the expected value of the list of effects that starts at the instruction `first`."""
@@ -383,13 +379,9 @@ class Values:
         useful = gain.food + gain.recovered > 0 or action not in self.wanted
         return Purpose.GAIN if voluntary and tempting and useful else Purpose.NONE
 
-    def _prizes(self, site: int) -> list[int]:
-        """Return the optional actions with a reward that are available when `site` is first explored."""
-        return [action for action in self.supply.actions_at.get(site, ()) if self.purpose(action) == Purpose.GAIN]
-
-    def _fires(self, site: int) -> list[int]:
-        """Return the actions that light a fire at `site`."""
-        return [action for action in self.supply.actions_at.get(site, ()) if self.purpose(action) == Purpose.FIRE]
+    def _offered(self, site: int, purpose: Purpose) -> list[int]:
+        """Return the actions with this purpose that are available when `site` is first explored."""
+        return [action for action in self.supply.actions_at.get(site, ()) if self.purpose(action) == purpose]
 
     def _worst_event(self, area: int) -> float:
         """Return the cost in cards of the worst event that exploring in an area can bring."""
@@ -397,4 +389,4 @@ class Values:
 
     def _best_prize(self, site: int) -> int:
         """Return the optional action at `site` with the highest net value, or 0 if there is none."""
-        return max(self.prizes(site), key=lambda action: self.net(action).total, default=0)
+        return max(self.offered(site, Purpose.GAIN), key=lambda action: self.net(action).total, default=0)
