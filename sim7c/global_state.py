@@ -9,9 +9,9 @@ from typing import Generic, TypeVar, cast
 
 T = TypeVar("T")
 
-# Run the garbage collector once for every 100,000 new objects. The other two thresholds are lower than the usual 10,
-# because up to a gigabyte of old garbage would otherwise pile up between full collections.
-COLLECTION_THRESHOLDS = 100_000, 2, 1
+# Run the garbage collector once for every 300,000 new objects, which is more than a short call makes. Every third run
+# is a full collection, because up to a gigabyte of old garbage would pile up with the usual thresholds of 10.
+COLLECTION_THRESHOLDS = 300_000, 0, 0
 
 
 class SharedContext(Generic[T]):

@@ -3,6 +3,7 @@
 import copy
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from contextlib import AbstractContextManager
 from functools import cached_property, partial
 from typing import Any, Protocol
 
@@ -87,6 +88,14 @@ class Runner:
         rules = (until_precise([variant], budget, partial(_win_rate, self.tally(variant))) for variant in variants)
         self.follow(rules, all_at_once=budget.precision is None)
         return tallies
+
+    def playing_ahead(self, variant: Playable, games: int) -> AbstractContextManager[None]:
+        """Return a context during which a spare thread plays a version's next few games, while the caller works.
+
+        Those games are only cached. They count in no statistics until they are asked for in the usual way.
+        """
+        first = variant.first_game + self.tally(variant).games
+        return self._pool.playing_ahead(variant.span(self.seed, first, games, with_rows=False))
 
     def follow(self, rules: Iterable[StoppingRule[Any]], *, all_at_once: bool = False) -> None:
         """Play the games that some stopping rules ask for, until all of them have ended.

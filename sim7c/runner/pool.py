@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from functools import partial
 from itertools import chain, pairwise
@@ -119,6 +120,19 @@ class Pool:
                     yield pending.popleft()()
         while pending:
             yield pending.popleft()()
+
+    @contextmanager
+    def playing_ahead(self, span: Span) -> Iterator[None]:
+        """Play a short span on a spare thread during the `with` block, and put its games in the span's cache.
+
+        Nothing is played if there is only one thread, or if the cache already has some of those games.
+        """
+        if self._backend.workers < 2 or not span.cache or span.cache.earliest(span.first, span.first + span.count):
+            yield
+            return
+        wait = self._backend.submit(span, span.first, span.count)
+        yield
+        span.cache.keep(wait()[0])
 
     def _started(
         self, index: int, span: Span, following: Span | None, games: int

@@ -137,7 +137,9 @@ class WayRace:
             earlier_leaders.append(leaders)
             ways, most, spread = np.average([effort.first, effort.last], axis=0, weights=[1 - progress, progress])
             boldness = Boldness(round(ways), round(most), spread)
-            changed = cancellable(changed_ways, leaders, changes, standings.belief, boldness, random)
+            # The best way plays in every round, so its games need not wait until the changed ways are known.
+            with standings.playing_ahead(self.variant, leaders[0], round(effort.games * self._game_factor)):
+                changed = cancellable(changed_ways, leaders, changes, standings.belief, boldness, random)
             self._compare([leaders[0], *changed], effort.games)
 
     def _best_by_order(self) -> list[Outline]:

@@ -4,6 +4,7 @@ A way is how a party gets through a curse: the order of its goals, its ending, i
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 import numpy as np
@@ -43,13 +44,13 @@ class Standings:
     def play(self, reference: BaseVariant, outlines: Iterable[Outline], games: int) -> None:
         """Play each of these ways for `games` more games under the handicap of `reference`, and rank all ways anew."""
         self._latest_handicap = self._handicap_of(reference)
-        keys = [(outline, self._latest_handicap) for outline in dict.fromkeys(outlines)]
-        for key in keys:
-            if key not in self._variants:
-                way, first_game = self._outliner.way(key[0]), _GAMES_PER_WAY * (1 + len(self._variants))
-                self._variants[key] = replace(reference, way=way, first_game=first_game, keep=Keep.GOALS)
-        self._runner.follow((self._more_games(self._variants[key], games) for key in keys), all_at_once=True)
+        variants = [self._variant(reference, outline) for outline in dict.fromkeys(outlines)]
+        self._runner.follow((self._more_games(variant, games) for variant in variants), all_at_once=True)
         cancellable(self._rank)
+
+    def playing_ahead(self, reference: BaseVariant, outline: Outline, games: int) -> AbstractContextManager[None]:
+        """Return a context during which a spare thread plays the first way of the next call of `play`."""
+        return self._runner.playing_ahead(self._variant(reference, outline), games)
 
     def tally(self, reference: BaseVariant, outline: Outline) -> Tally:
         """Return the games of one way under the handicap of `reference`. There may be none."""
@@ -66,6 +67,13 @@ class Standings:
 
     def _handicap_of(self, variant: BaseVariant) -> int:
         return self._handicaps.setdefault((variant.strained_counter, variant.strain), len(self._handicaps))
+
+    def _variant(self, reference: BaseVariant, outline: Outline) -> BaseVariant:
+        """Return the version of the game that is played for a way under the handicap of `reference`."""
+        if (key := (outline, self._handicap_of(reference))) not in self._variants:
+            way, first_game = self._outliner.way(outline), _GAMES_PER_WAY * (1 + len(self._variants))
+            self._variants[key] = replace(reference, way=way, first_game=first_game, keep=Keep.GOALS)
+        return self._variants[key]
 
     def _more_games(self, variant: BaseVariant, games: int) -> StoppingRule[None]:
         yield Request([variant], self._runner.tally(variant).games + games)

@@ -88,8 +88,10 @@ class Changes:
         inserted = {change.before: change.inserted for change in changes if change.inserted}
         entries: list[int] = []
         for entry in outline.entries:
-            entries += inserted.get(entry, ())
-            entries += () if entry in gone else (entry,)
+            if entry in inserted:
+                entries += inserted[entry]
+            if entry not in gone:
+                entries.append(entry)
         changed = *entries, *inserted.get(0, ())
         return self._outliner.following(changed) if self._is_allowed(self._outliner.goals_in(changed)) else None
 

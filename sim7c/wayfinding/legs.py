@@ -6,6 +6,7 @@ a good path from a bad one, since only games can do that.
 
 import heapq
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -52,6 +53,7 @@ class _Trail(NamedTuple):
         cost: The cost of its steps in cards, on the simplified map.
         food: The rewards along it that recover cards.
         other_rewards: The other rewards along it.
+        steps: The number of its steps.
         before: The same trail without its last step, or None if it has no step.
     """
 
@@ -60,6 +62,7 @@ class _Trail(NamedTuple):
     cost: float
     food: float
     other_rewards: float
+    steps: int
     before: "_Trail | None"
 
     @property
@@ -97,19 +100,25 @@ def random_leg(sketch: MapSketch, roads: Roads, walk: Walk, request: LegRequest)
     return _Explorer(sketch, roads, walk.fork(), request).explore()[len(walk.seen) :]
 
 
+@cache
+def _style(seed: int) -> tuple[float, float, float]:
+    """Return what the legs of one path share: the factors on steps and on side trips, and the chance of a branch."""
+    random = np.random.default_rng(seed)
+    # Random numbers are rounded, because their last digits differ between processors and must not decide a tie.
+    factor, trip_factor = np.exp(random.uniform(*np.log([_COST_FACTORS, _TRIP_FACTORS]).T)).round(3).tolist()
+    return factor, trip_factor, random.random()
+
+
 class _Explorer:
     """A simulated party that finds a random path to one target. `random_leg` describes the arguments."""
 
     def __init__(self, sketch: MapSketch, roads: Roads, walk: Walk, request: LegRequest) -> None:
         self._sketch, self._roads, self._walk = sketch, roads, walk
         self._target, seed, self._closed = request
-        style, random = np.random.default_rng(seed), np.random.default_rng((seed, self._target))
-        # Random numbers are rounded, because their last digits differ between processors and must not decide a tie.
-        usual_factor, self._trip_factor = (
-            np.exp(style.uniform(*np.log([_COST_FACTORS, _TRIP_FACTORS]).T)).round(3).tolist()
-        )
+        usual_factor, self._trip_factor, branch_chance = _style(seed)
+        random = np.random.default_rng((seed, self._target))
         self._factor: float = round(usual_factor * random.lognormal(0, _LEG_SPREAD), 3)
-        self._patience, self._branches = _MOST_PATIENCE * random.random() ** 2, random.random() < style.random()
+        self._patience, self._branches = _MOST_PATIENCE * random.random() ** 2, random.random() < branch_chance
         by_prize, by_site, by_branch = random.normal(size=(3, len(sketch.prizes)))
         prizes = sketch.prizes * np.exp(_PRIZE_SPREAD * by_prize) + _SITE_SPREAD * sketch.step_cost * by_site
         prizes[list(walk.seen)] = 0
@@ -172,11 +181,12 @@ class _Explorer:
         gains = dict[tuple[int, ...], float]()
         for trail in islice(self._trails(starts, {*self._walk.seen, *path, target}), len(starts) + _TRIP_SITES):
             if trail.before and self._sketch.prizes[trail.end]:
-                sites, cost = trail.sites[-2::-1], trail.cost + back
-                factor = min(self._trip_factor + _TRIP_GROWTH * (len(sites) - 1), _MOST_TRIP_FACTOR)
+                cost = trail.cost + back
+                factor = min(self._trip_factor + _TRIP_GROWTH * (trail.steps - 1), _MOST_TRIP_FACTOR)
                 food = min(trail.food, self._shortfall + self._factor * cost)
-                gains[tuple(sites)] = food + trail.other_rewards - factor * cost
-        paying = sorted((trip for trip in gains if gains[trip] > 0), key=gains.__getitem__, reverse=True)
+                if (gain := food + trail.other_rewards - factor * cost) > 0:
+                    gains[tuple(trail.sites[-2::-1])] = gain
+        paying = sorted(gains, key=gains.__getitem__, reverse=True)
         return next((list(trip) for trip in paying if self._roads.distance(trip[-1], target) < GATED_COST), [])
 
     def _trails(
@@ -191,9 +201,9 @@ class _Explorer:
         steps = self._sketch.steps_into if backward else self._sketch.steps_from
         reached = set(self._closed - starts.keys())
         # The queue holds plain tuples with the fields of `_Trail`, because those are much quicker to make.
-        waiting: list[Any] = sorted((factor * cost, site, cost, 0.0, 0.0, None) for site, cost in starts.items())
+        waiting: list[Any] = sorted((factor * cost, site, cost, 0.0, 0.0, 0, None) for site, cost in starts.items())
         while waiting:
-            priority, end, total, food, other, _ = fields = heapq.heappop(waiting)
+            priority, end, total, food, other, length, _ = fields = heapq.heappop(waiting)
             if end in reached:
                 continue
             reached.add(end)
@@ -201,9 +211,9 @@ class _Explorer:
             for site, cost in steps[end]:
                 if site not in closed and site not in reached:
                     prize = prizes[entered := end if backward else site]
-                    rewards = (food + prize, other) if feeds[entered] else (food, other + prize)
-                    net_cost = max(_LEAST_SHARE * factor * cost, factor * cost - prize)
-                    heapq.heappush(waiting, (priority + net_cost, site, total + cost, *rewards, trail))
+                    new_food, new_other = (food + prize, other) if feeds[entered] else (food, other + prize)
+                    ranking = priority + max(_LEAST_SHARE * factor * cost, factor * cost - prize)
+                    heapq.heappush(waiting, (ranking, site, total + cost, new_food, new_other, length + 1, trail))
 
     def _starts(self) -> dict[int, float]:
         """Return the explored sites that the party can reach in one move, each with the cost of getting there."""

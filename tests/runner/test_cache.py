@@ -4,7 +4,12 @@ import pandas as pd
 import pytest
 
 import sim7c
-from sim7c.runner import cache
+from sim7c.engine.games import Outcome
+from sim7c.runner import CellSpec, cache
+from sim7c.runner.base_variants import BaseVariant
+from sim7c.runner.playing import Runner
+from sim7c.runner.pool import Pool
+from sim7c.runner.progress import ProgressTracker
 from tests.support.command import timeless
 from tests.support.ledges import CLIMB, small
 from tests.support.playing import counting_games
@@ -39,6 +44,21 @@ def test_a_longer_run_plays_only_the_further_games(ledge):
         sim7c.run(ledge, games=1000)
         assert data(sim7c.run(ledge, games=GAMES)) == expected
     assert sum(cold) == sum(warm) == GAMES
+
+
+@pytest.mark.parametrize(("threads", "played_ahead"), [(1, 0), (2, 50)])
+def test_games_that_are_played_ahead_count_only_when_asked_for_and_are_not_played_again(ledge, threads, played_ahead):
+    variant = BaseVariant(CellSpec(sim7c.load(ledge), 1, "normal", "steady"))
+    with counting_games() as played, Pool(threads) as pool:
+        runner = Runner(pool, 7, ProgressTracker())
+        (tally,) = runner.play([variant], 100)
+        for _ in range(2):
+            with runner.playing_ahead(variant, 50):
+                pass
+        assert (tally.games, sum(played)) == (100, 100 + played_ahead)
+        runner.play([variant], 200)
+    assert sum(played) == 200
+    assert tally.column().tolist() == (variant.built().play(7, 0, 200).rows["outcome"] == Outcome.WON).tolist()
 
 
 def test_a_shorter_run_counts_only_its_own_games(ledge):
