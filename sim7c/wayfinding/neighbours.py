@@ -102,7 +102,7 @@ class Neighbours:
         No two bypasses share a terrain.
         """
         own, taken, found = set(self._way.terrains), set[str](), list[Way]()
-        options = [self._completed(way) for way in self._bypasses()[:_BRANCHES_TRIED]]
+        options = [self._finder.journey(way) for way in self._bypasses()[:_BRANCHES_TRIED]]
         for option in sorted(options, key=lambda proposal: proposal.cost - proposal.prizes):
             terrains = set(option.way.terrains)
             if own - terrains and terrains - own and taken.isdisjoint(terrains - own):
@@ -133,7 +133,7 @@ class Neighbours:
             taking: Way | None = self._way
             leaving = self._without(self._places[site]).way
         else:
-            options = (self._completed(self._spliced(place, place[1], [number])) for place in self._turnoffs(site))
+            options = (self._finder.journey(self._spliced(place, place[1], [number])) for place in self._turnoffs(site))
             taking, leaving = _cheapest(option for option in options if number in option.way.terrains), self._way
         if not taking or number in leaving.terrains:
             return None
@@ -145,7 +145,7 @@ class Neighbours:
         if site and site not in self._paths:
             return
         for place in sorted({*self._turnoffs(site), *self._goal_places[:_MOST_LATER_GOALS]}):
-            yield self._completed(self._spliced(place, place[1], [goal]))
+            yield self._finder.journey(self._spliced(place, place[1], [goal]))
 
     def _turnoffs(self, site: int) -> list[_Place]:
         """Return the points in the party's way through the map at which a side trip to a site could be inserted.
@@ -164,11 +164,11 @@ class Neighbours:
         The terrains that the party passes only in order to get there are left out too.
         """
         (curse, index), route = place, self._way.routes[place[0]]
-        best = self._completed(self._spliced(place, index + 1, []))
+        best = self._finder.journey(self._spliced(place, index + 1, []))
         for start in reversed(range(index)):
             if "." in route[start]:
                 break
-            shorter = self._completed(self._spliced((curse, start), index + 1, []))
+            shorter = self._finder.journey(self._spliced((curse, start), index + 1, []))
             lost_prizes = best.prizes - shorter.prizes if start < index - 1 or "." not in route[index] else 0.0
             if route[start] in shorter.way.terrains or lost_prizes > 0:
                 break
@@ -206,9 +206,6 @@ class Neighbours:
         (curse, start), routes = place, list(self._way.routes)
         routes[curse] = (*routes[curse][:start], *entries, *routes[curse][end:])
         return Way(tuple(routes), self._way.avoid)
-
-    def _completed(self, way: Way) -> Journey:
-        return self._finder.journey(Course.of(way, self._built))
 
 
 def _cheapest(proposals: Iterable[Journey]) -> Way | None:

@@ -86,16 +86,17 @@ class WayFinder:
         lengths = {action: away[site][0] for action, site in sites.items() if site in away}
         return sorted(lengths, key=lengths.__getitem__)[:_MOST_ERRANDS]
 
-    def journey(self, course: Course) -> Journey:
-        """Return the whole way through the goals and map sites in `course`, with shortest paths filling any gaps."""
+    def journey(self, way: Way) -> Journey:
+        """Return the whole way through the goals and terrains in `way`, with shortest paths filling any gaps."""
+        course = Course.of(way, self._built)
         itinerary = self._itinerary(course)
-        way, steps = way_along(itinerary, course, self._built), itinerary.steps
+        steps = itinerary.steps
         prizes = sum(self.prizes[site] for site in {step.site for step in steps})
-        return Journey(way, sum(step.cost for step in steps), prizes)
+        return Journey(way_along(itinerary, course, self._built), sum(step.cost for step in steps), prizes)
 
     def completed(self, way: Way) -> Way:
         """Return a way as a designer would write it, with every terrain that the party explores and no other."""
-        return self.fixed_way or self.journey(Course.of(way, self._built)).way
+        return self.fixed_way or self.journey(way).way
 
     def shortest_cost(self, goals: Goals) -> float:
         """Return the cost in cards of the shortest path through these goals. Time used is converted into cards too."""

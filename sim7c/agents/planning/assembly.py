@@ -124,7 +124,7 @@ class Planner:
         else:
             with self._lock:  # the values are worked out on demand, which two threads must not do at once
                 itinerary = Itinerary(self.roads, self.tasks, waypoints)
-                stages = stages_of(itinerary, self.tasks, self.values, self.roads)
+                stages = stages_of(itinerary, self.values, self.roads)
                 clock_outlooks = self._clocks.outlooks(itinerary.steps, self.tasks)
                 detours = detours_from(itinerary.steps, self.values, self.roads, self.prizes)
                 _, forecast = self._forecast(self.values, itinerary.steps, [key for key in detours if detours[key] > 0])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sim7c.agents.plan import DISTANCE_UNITS, HUGE_COST, Detour, Purpose, Stage
-from sim7c.agents.planning.itinerary import Itinerary, ItineraryStep, RouteTask
+from sim7c.agents.planning.itinerary import Itinerary, ItineraryStep
 from sim7c.agents.planning.roads import Roads
 from sim7c.agents.planning.values import Values
 from sim7c.tables.codes import Verb
@@ -33,12 +33,12 @@ def _cards_needed(values: Values, action: int) -> float:
     return min(_MAX_CARDS_NEEDED, drawn - values.effects(printed.success).life)
 
 
-def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, roads: Roads) -> list[Stage]:
+def stages_of(itinerary: Itinerary, values: Values, roads: Roads) -> list[Stage]:
     """Return the record that the compiled agent reads for each step of the party's planned journey.
 
     The caller fills in where each step's card values are stored.
     """
-    steps, stages, firsts = itinerary.steps, [], dict[int, int]()
+    steps, tasks, stages, firsts = itinerary.steps, itinerary.tasks, [], dict[int, int]()
     for index, step in enumerate(steps):
         action = tasks[step.task].action if not step.to and step.task < len(tasks) else 0
         is_first_visit = firsts.setdefault(step.site, index) == index
@@ -60,10 +60,8 @@ def stages_of(itinerary: Itinerary, tasks: Sequence[RouteTask], values: Values, 
         if stage.action:
             cost = tasks[step.task].times * max(stage.cards_needed, values.expected_cost(stage.action))
         stage.cost_to_fire, stage.cost_to_end = cost_to_fire + cost, cost_to_end + cost
-        cost_to_fire, cost_to_end = (
-            0.0 if values.offered(step.site, Purpose.FIRE) else stage.cost_to_fire,
-            stage.cost_to_end,
-        )
+        cost_to_fire = 0.0 if values.offered(step.site, Purpose.FIRE) else stage.cost_to_fire
+        cost_to_end = stage.cost_to_end
         if step.to and not step.explores:
             again = max(0.0, roads.distance(step.site, step.to) - step.cost)
             for earlier in stages[firsts.get(step.to, index) + 1 : index + 1]:
