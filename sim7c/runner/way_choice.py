@@ -10,6 +10,7 @@ it. The search has its own seed and finds its own handicap, so the choice depend
 import hashlib
 import json
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
@@ -245,12 +246,12 @@ def _distinct(ranking: Sequence[Way]) -> list[Way]:
 
     The selection includes the best way for each set of goals, and one way with the worst order of goals.
     """
-    kept: list[Way] = []
+    kept, paths = list[Way](), defaultdict[tuple[str, ...], list[set[str]]](list)
     for way in ranking:
-        terrains = set(way.terrains)
-        differences = (set(other.terrains) ^ terrains for other in kept if other.goals == way.goals)
-        if all(len(difference) > _DISTINCT_TERRAINS * len(terrains) for difference in differences):
+        terrains, others = set(way.terrains), paths[tuple(way.goals)]
+        if all(len(other ^ terrains) > _DISTINCT_TERRAINS * len(terrains) for other in others):
             kept.append(way)
+            others.append(terrains)
     best_by_goals = {frozenset(way.goals): way for way in reversed(kept)}.values()
     best_by_order = {tuple(way.goals): way for way in reversed(kept)}.values()
     wanted = [*best_by_goals, max(best_by_order, key=kept.index), *kept][:_MOST_WAYS]

@@ -91,6 +91,6 @@ class Standings:
             stages, lost = self._describer.by_stage(outline, tally.histogram("goals", slice(WON.stop, None)))
             arrivals[stages, index], losses[stages, index] = tally.games - np.cumsum(lost) + lost, lost
         self._model = HazardModel(candidates, arrivals, losses)
-        played = list(dict.fromkeys(outline for outline, _ in self._variants))
-        means = self._model.means(self._candidates([(outline, self._latest_handicap) for outline in played]))
-        self.ranking = [played[index] for index in np.argsort(-means, kind="stable")]
+        played = (outline for outline, _ in self._variants)
+        means = dict(zip(played, self._model.means_in_group(self._latest_handicap).tolist(), strict=True))
+        self.ranking = sorted(means, key=means.__getitem__, reverse=True)

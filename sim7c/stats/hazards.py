@@ -77,38 +77,39 @@ class HazardModel:
         log_hazards = np.log(-np.log1p(-(losses + 0.5) / (arrivals + 1)))
         self._played, self._scale = played, 1.0
         for steps_left in reversed(range(_NEWTON_STEPS)):
-            measured, errors = _as_measurements(log_hazards, arrivals, losses)
+            measured, variances = _as_measurements(log_hazards, arrivals, losses)
             if not steps_left:
-                misfits = {scale: _misfit(priors[scale] + errors, measured) for scale in _SCALES}
+                misfits = {scale: _misfit(priors[scale], variances, measured) for scale in _SCALES}
                 self._scale = min(misfits, key=misfits.__getitem__)
-            self._covariance = priors[self._scale] + errors
+            self._covariance = _add_to_diagonals(priors[self._scale].copy(), variances)
             self._weights = np.linalg.solve(self._covariance, measured)
             log_hazards = _USUAL_LOG_HAZARD + (priors[self._scale] @ self._weights)[..., 0]
+        self._log_hazards = log_hazards
 
-    def means(self, candidates: Candidates) -> Floats:
-        """Return the `means` of the `belief` about some candidates, without the slow work on their covariance."""
-        means: Floats = -self._hazards(candidates)[0].sum(axis=0).round(_DECIMALS)
-        return means
+    def means_in_group(self, group: int) -> Floats:
+        """Return the estimated logarithm of each played candidate's chance to win, if it were in this group.
+
+        This equals the `means` of a `belief` about those candidates, but is much quicker to work out.
+        """
+        groups = self._played.groups
+        moved = _GROUP_VARIANCE * ((groups[:, None] == group).astype(float) - (groups[:, None] == groups))
+        hazards = np.exp(self._log_hazards + self._weights[..., 0] @ moved)
+        return np.asarray(-hazards.sum(axis=0, where=self._played.has_stage).round(_DECIMALS))
 
     def belief(self, candidates: Candidates) -> Belief:
         """Return the estimated chances of some candidates.
 
         They may have extra features at the end, which count as 0 for the candidates that were played.
         """
-        hazards, between = self._hazards(candidates)
+        between = _prior(_distances(self._played.features, candidates.features), self._scale, self._played, candidates)
+        hazards = np.exp(_USUAL_LOG_HAZARD + (between.mT @ self._weights)[..., 0]) * candidates.has_stage
         covariance = _prior(_distances(candidates.features, candidates.features), self._scale, candidates, candidates)
         covariance -= between.mT @ (np.linalg.inv(self._covariance) @ between)
         return Belief(-hazards.sum(axis=0).round(_DECIMALS), np.einsum("si,sij,sj->ij", hazards, covariance, hazards))
 
-    def _hazards(self, candidates: Candidates) -> tuple[Floats, Floats]:
-        """Return the candidates' estimated hazards, and their prior covariance with the candidates that were played."""
-        between = _prior(_distances(self._played.features, candidates.features), self._scale, self._played, candidates)
-        hazards = np.exp(_USUAL_LOG_HAZARD + (between.mT @ self._weights)[..., 0])
-        return np.where(candidates.has_stage, hazards, 0.0), between
-
 
 def _as_measurements(log_hazards: Floats, arrivals: Floats, losses: Floats) -> tuple[Floats, Floats]:
-    """Approximate the results by normally distributed measurements of the log hazards, with their covariance.
+    """Approximate the results by normally distributed measurements of the log hazards, with their variances.
 
     The approximation is accurate near `log_hazards`. The measurements are relative to the usual log hazard, and
     are returned as one column for each stage.
@@ -117,7 +118,13 @@ def _as_measurements(log_hazards: Floats, arrivals: Floats, losses: Floats) -> t
     chances, slopes = -np.expm1(-hazards), hazards * np.exp(-hazards)
     steps = ((losses / np.maximum(arrivals, 1) - chances) / slopes).clip(-_LARGEST_STEP, _LARGEST_STEP)
     variances = chances * (1 - chances) / (arrivals * slopes**2 + 1e-15)
-    return (np.log(hazards) + steps - _USUAL_LOG_HAZARD)[..., None], variances[..., None] * np.eye(arrivals.shape[1])
+    return (np.log(hazards) + steps - _USUAL_LOG_HAZARD)[..., None], variances
+
+
+def _add_to_diagonals(matrices: Floats, diagonals: Floats) -> Floats:
+    """Add one row of `diagonals` to the diagonal of each matrix, in place, and return the matrices."""
+    np.einsum("sii->si", matrices)[...] += diagonals
+    return matrices
 
 
 def _prior(distances: Floats, scale: float, rows: Candidates, columns: Candidates) -> Floats:
@@ -132,13 +139,23 @@ def _prior(distances: Floats, scale: float, rows: Candidates, columns: Candidate
 
 def _distances(rows: Floats, columns: Floats) -> Floats:
     """Return the squared distances between two sets of features. Features that only `columns` has are 0 in `rows`."""
-    distances = -2 * rows @ columns[..., : rows.shape[2]].mT
+    distances = rows @ columns[..., : rows.shape[2]].mT  # NumPy halves this work if both are the same array
+    distances *= -2
     distances += np.vecdot(rows, rows)[:, :, None]
     distances += np.vecdot(columns, columns)[:, None]
     return distances
 
 
-def _misfit(covariance: Floats, measured: Floats) -> float:
-    """Return minus twice the log likelihood of some normal measurements, apart from a constant."""
-    squares = measured * np.linalg.solve(covariance, measured)
-    return round(float(squares.sum() + np.linalg.slogdet(covariance)[1].sum()), _DECIMALS)
+def _misfit(prior: Floats, variances: Floats, measured: Floats) -> float:
+    """Return minus twice the log likelihood of some normal measurements, apart from a constant.
+
+    Their covariance is `prior` with `variances` added to its diagonal.
+    """
+    # With the measurements as an extra last row, one Cholesky factorisation gives both the determinant and, in its last
+    # row, the standardised measurements. It reads only the lower triangle, and the corner need only be large.
+    bordered = np.zeros((len(prior), prior.shape[1] + 1, prior.shape[1] + 1))
+    bordered[:, :-1, :-1], bordered[:, -1, :-1], bordered[:, -1, -1] = prior, measured[..., 0], 1e100
+    _add_to_diagonals(bordered[:, :-1, :-1], variances)
+    roots = np.linalg.cholesky(bordered)
+    log_determinant = 2 * np.log(roots.diagonal(axis1=1, axis2=2)[:, :-1]).sum()
+    return round(float(np.square(roots[:, -1, :-1]).sum() + log_determinant), _DECIMALS)

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain
+from itertools import chain, takewhile
 from operator import ne
 from typing import NamedTuple
 
@@ -98,8 +98,8 @@ class Walk:
         best, land = self.site, self.seen[self.site]
         if fresh:
             least = paths[best][0] - int(DISTANCE_UNITS * roads.moves[best])
-            nearer = [(paths[site][0], site) for site in paths.keys() & self.seen.keys() if self.seen[site] == land]
-            best = min(nearer)[1] if nearer and min(nearer)[0] < least else best
+            nearer = takewhile(lambda site: paths[site][0] < least, paths)  # the nearest sites come first
+            best = min(((paths[site][0], site) for site in nearer if self.seen.get(site) == land), default=(0, best))[1]
         while self.seen.get(to := roads.edges[paths[best][1]].to) == land:
             best = to
         return best
