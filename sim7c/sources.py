@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable
 
 _PACKAGE = os.path.dirname(os.path.abspath(__file__))
-_IMPORT = re.compile(rb"^\s*from sim7c\.?([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(rb"from sim7c\.?([\w.]*) import (\([^)]*\)|.*)")
 _THIS_PROCESS = os.urandom(16)
 
 

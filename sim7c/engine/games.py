@@ -25,7 +25,7 @@ from sim7c.content.setup import combined_agent, combined_mode
 from sim7c.engine.courses import planner_for, tables_on, with_goals
 from sim7c.engine.events import Narrator
 from sim7c.engine.loop import BATCH_SLOTS, ENTRY, GameRow
-from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, Workspace, borrowed
+from sim7c.engine.workspaces import CompiledWorkspace, InterpretedWorkspace, LogRequest, Workspace, borrowed
 from sim7c.kernel.state import RULES_VERSION, Outcome
 from sim7c.tables.build import Built
 from sim7c.tables.layout import CardRecord, ClockRecord, Tables
@@ -256,34 +256,36 @@ class Cell:
             first: The number of the first game.
             count: The number of games.
             added_strain: Extra forced discards for every 100 cards drawn, added to the scenario's `rules.strain`.
-            on_log: If given, it is called with the event log of each game. Logging makes the games slower.
+            on_log: If given, it is called with the event log of each game, which leaves out the decisions.
             strained_counter: The name of a deadline counter. If given, `added_strain` causes no discards, and this
                 counter instead starts `added_strain` closer to its deadline.
         """
         strain, clock = self._handicap(added_strain, strained_counter)
-        rows, batch_size = np.empty(count, ROW), 1 if on_log else BATCH_SLOTS
+        rows, (batch_size, request) = np.empty(count, ROW), (1, LogRequest()) if on_log else (BATCH_SLOTS, None)
         with self._workspace() as workspace:
             for done in range(0, count, batch_size):
                 size = min(batch_size, count - done)
-                rows[done : done + size] = workspace.play(
-                    seed, first + done, size, strain, 0 if on_log else None, clock
-                )
+                rows[done : done + size] = workspace.play(seed, first + done, size, strain, request, clock)
                 if on_log:
                     events, log = workspace.logged()
                     on_log(log if len(log) == events else self.log(seed, first + done, added_strain, strained_counter))
             return Block(rows, self._take_statistics(workspace, rows))
 
-    def log(self, seed: int, game: int, added_strain: int = 0, strained_counter: str = "") -> EventLog:
+    def log(
+        self, seed: int, game: int, added_strain: int = 0, strained_counter: str = "", *, with_choices: bool = False
+    ) -> EventLog:
         """Play one game and return its event log, with a row of five numbers for each event.
 
-        If the game has more events than the engine's buffer holds, it is replayed until all of them are collected.
+        The decisions are logged only `with_choices`. If the game has more events than the engine's buffer holds, it is
+        replayed until all of them are collected.
         """
         parts: list[EventLog] = []
         seen, total = 0, 1
         strain, clock = self._handicap(added_strain, strained_counter)
         with self._workspace() as workspace:
             while seen < total:
-                self._take_statistics(workspace, workspace.play(seed, game, 1, strain, seen, clock))
+                rows = workspace.play(seed, game, 1, strain, LogRequest(seen, with_choices), clock)
+                self._take_statistics(workspace, rows)
                 total, part = workspace.logged()
                 parts.append(part)
                 seen += len(part)
@@ -291,7 +293,7 @@ class Cell:
 
     def events(self, seed: int, game: int) -> list[dict[str, Any]]:
         """Play one game and return its events, with names in place of indices."""
-        return Narrator(self.built).events(self.log(seed, game).tolist())
+        return Narrator(self.built).events(self.log(seed, game, with_choices=True).tolist())
 
     def _handicap(self, added_strain: int, counter: str) -> tuple[int, int]:
         """Return the size and the kind of the handicap that makes games harder, as the engine takes them.

@@ -30,8 +30,10 @@ def _log_choice(game: GameState, agent: AgentState, choice: int) -> None:
 def _pause_or_log(game: GameState, agent: AgentState, choice: int) -> bool:
     """Pause the game if an outside caller makes the decisions, and return whether it was paused.
 
-    If the game is paused, the agent's `choice` is stored as a suggestion. Otherwise it is logged.
+    If the game is paused, the agent's `choice` is stored as a suggestion. Otherwise it may be logged.
     """
+    if not (game.control.held or game.log.with_choices):
+        return False
     list_choices(game, agent.choices)
     if not game.control.held or not agent.choices.count:
         _log_choice(game, agent, choice)
@@ -46,7 +48,7 @@ def _pause_or_log(game: GameState, agent: AgentState, choice: int) -> bool:
 def _external_choice(game: GameState, agent: AgentState) -> int:
     """Return the choice that an outside caller stored in `game.control` while the game was paused."""
     game.control.answered = False
-    if game.logging:
+    if game.logging and game.log.with_choices:
         list_choices(game, agent.choices)
         _log_choice(game, agent, game.control.choice)
     return game.control.choice

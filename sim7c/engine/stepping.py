@@ -6,6 +6,7 @@ from sim7c.agents.alternatives import reconsider
 from sim7c.engine.events import Narrator
 from sim7c.engine.games import Cell
 from sim7c.engine.positions import position_of
+from sim7c.engine.workspaces import LogRequest
 from sim7c.kernel.state import GameStep
 
 
@@ -57,7 +58,7 @@ class Stepper:
     def _play_on(self) -> None:
         game, choices = self.game, self._agent.choices
         game.control.step = 0
-        self._workspace.play(*self._luck, 1, added_strain=0, log_from=0)
+        self._workspace.play(*self._luck, 1, added_strain=0, log=LogRequest(with_choices=True))
         self._log += self._workspace.logged()[1].tolist()
         game.step = game.control.step or GameStep.OVER
         self.legal = choices.entries[: choices.count] if game.control.step else []

@@ -6,7 +6,7 @@ has a class here, and both follow the `Workspace` protocol.
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,18 @@ from sim7c.tables.records import Record, address, allocate, blank, pack_row, slo
 _idle = keyed_cache(32)
 
 
+class LogRequest(NamedTuple):
+    """Which events of a game to log.
+
+    Attributes:
+        first: The index of the first event to store.
+        with_choices: Whether to log each decision too, which makes the game much slower.
+    """
+
+    first: int = 0
+    with_choices: bool = False
+
+
 class Workspace(Protocol):
     """The memory in which one thread plays games. It also holds their statistics and event log."""
 
@@ -34,12 +46,11 @@ class Workspace(Protocol):
         """Play with other rule tables and another plan from now on. The agent keeps its `Cache`."""
 
     def play(
-        self, seed: int, first: int, count: int, added_strain: int, log_from: int | None, strained_clock: int = 0
+        self, seed: int, first: int, count: int, added_strain: int, log: LogRequest | None, strained_clock: int = 0
     ) -> NDArray[Any]:
         """Play at most `BATCH_SLOTS` games, and return a `GameRow` for each.
 
-        Unless `log_from` is None, events are logged too, starting with the event of that index. `Batch` describes
-        the two arguments that set the difficulty handicap.
+        Events are logged only if `log` is given. `Batch` describes the two arguments that set the difficulty handicap.
         """
 
     def take_statistics(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
@@ -94,19 +105,23 @@ class CompiledWorkspace(Workspace):
 
     @override
     def play(
-        self, seed: int, first: int, count: int, added_strain: int, log_from: int | None, strained_clock: int = 0
+        self, seed: int, first: int, count: int, added_strain: int, log: LogRequest | None, strained_clock: int = 0
     ) -> NDArray[Any]:
         self._batch["seed"], self._batch["first"], self._batch["count"] = seed, first, count
         self._batch["added_strain"], self._batch["strained_clock"] = added_strain, strained_clock
-        self._game["logging"], self._log["first"], self._log["count"] = log_from is not None, log_from or 0, 0
+        self._game["logging"], self._log["count"] = log is not None, 0
+        self._log["first"], self._log["with_choices"] = log or LogRequest()
         self._engine(address(self._batch))
         return self._batch["rows"][:count].copy()
 
     @override
     def take_statistics(self, lengths: Mapping[str, int]) -> dict[str, NDArray[Any]]:
-        taken = {name: self._tally[name][:length].copy() for name, length in lengths.items()}
+        taken = {}
         for name, length in lengths.items():
-            self._tally[name][:length] = 0
+            # Work on bytes, since NumPy would copy and clear a structured array field by field.
+            memory = self._tally[name][:length].view(np.uint8)
+            taken[name] = memory.copy().view(self._tally[name].dtype)
+            memory.fill(0)
         return taken
 
     @override
@@ -145,12 +160,13 @@ class InterpretedWorkspace(Workspace):
 
     @override
     def play(
-        self, seed: int, first: int, count: int, added_strain: int, log_from: int | None, strained_clock: int = 0
+        self, seed: int, first: int, count: int, added_strain: int, log: LogRequest | None, strained_clock: int = 0
     ) -> NDArray[Any]:
-        batch, log = self._batch, self._batch.game.log
+        batch, game = self._batch, self._batch.game
         batch.seed, batch.first, batch.count = seed, first, count
         batch.added_strain, batch.strained_clock = added_strain, strained_clock
-        batch.game.logging, log.first, log.count = log_from is not None, log_from or 0, 0
+        game.logging, game.log.count = log is not None, 0
+        game.log.first, game.log.with_choices = log or LogRequest()
         play_batch(batch)
         return pack_row(GameRow, batch.rows[:count])
 

@@ -387,6 +387,7 @@ class Log(Record):
 
     first: I64
     count: I64
+    with_choices: bool  # whether each decision is logged too, which is slow because its legal choices must be listed
     entries: Annotated[list[I32], 5 * LOG_SLOTS]
 
 

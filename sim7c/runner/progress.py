@@ -48,10 +48,14 @@ class ProgressTracker:
     """Counts the games of one call, and passes each update to the caller's function, if there is one.
 
     A study may set `best` and `result`, which are then sent with every update.
+
+    Args:
+        callback: The function that receives the updates.
+        with_rows: Whether the updates have `estimates` and `tables`. A progress bar needs neither, and they take time.
     """
 
-    def __init__(self, callback: Callable[[Progress], object] | None = None) -> None:
-        self._callback = callback
+    def __init__(self, callback: Callable[[Progress], object] | None = None, *, with_rows: bool = True) -> None:
+        self._callback, self._with_rows = callback, with_rows and callback is not None
         self._done, self._total = 0, -1
         # The rows of estimates to put in progress updates. The main figures, such as differences, are under True. They
         # are listed before the plain win rates, which are under False.
@@ -78,11 +82,11 @@ class ProgressTracker:
             self._loops = [other for other in self._loops if other is not loop]
 
     def show(self, key: Hashable, row: Callable[[], ProgressRow], *, leading: bool = False) -> None:
-        """Set the row for one version of the game in the coming updates. `row` is called only if anyone listens.
+        """Set the row for one version of the game in the coming updates. `row` is called only if rows are wanted.
 
         A `leading` row, such as a margin or a difference, comes before the win rates that it is worked out from.
         """
-        if self._callback:
+        if self._with_rows:
             rows = self._rows[leading]
             rows[key] = row()
             if len(rows) > _MOST_ROWS:
@@ -92,9 +96,9 @@ class ProgressTracker:
         """Send a progress update with the rows that one table of the result has so far.
 
         They replace the rows sent earlier for the same `cell` (player count, mode and agent). `rows` is called only if
-        the caller asked for updates.
+        rows are wanted.
         """
-        if self._callback:
+        if self._with_rows:
             self._tables.setdefault(table, {})[cell] = [row.to_dict() for row in rows()]
             self._send()
 

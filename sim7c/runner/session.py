@@ -37,9 +37,10 @@ def monitored(progress: ProgressOption, cancel: threading.Event | None) -> Itera
     if cancel is not None and not callable(getattr(cancel, "is_set", None)):
         raise InputError(f"cancel: must be a threading.Event, not {cancel!r:.40}")
     with cancellation.watching(cancel), notes.once(), ExitStack() as stack:
-        if progress and not callable(progress):
-            progress = stack.enter_context(progress_bar())
-        yield ProgressTracker(progress if callable(progress) else None)
+        if callable(progress):
+            yield ProgressTracker(progress)
+        else:
+            yield ProgressTracker(stack.enter_context(progress_bar()) if progress else None, with_rows=False)
 
 
 class Session:

@@ -76,7 +76,7 @@ class Tally:
             np.minimum.at(tally.first_game, (outcome, rows["actions"]), first + np.arange(len(rows)))
             for name, sums in block.statistics.items():
                 parts = {f"{name}.{part}": sums[part] for part in sums.dtype.names or ()} or {name: sums}
-                tally.statistics |= {key: np.trim_zeros(part, "b").astype(np.int64) for key, part in parts.items()}
+                tally.statistics |= {key: _without_final_zeros(part) for key, part in parts.items()}
         return tally
 
     def add(self, later: "Tally") -> None:
@@ -167,6 +167,11 @@ def _histogram(outcome: Counts, values: Counts) -> Counts:
     """Count games in a table that has a row for each outcome and a column for each value."""
     width = int(values.max(initial=0)) + 1
     return np.bincount(outcome * width + values, minlength=len(OUTCOMES) * width).reshape(-1, width).astype(np.int64)
+
+
+def _without_final_zeros(sums: NDArray[Any]) -> Counts:
+    """Return an array without the zeros at its end. `np.trim_zeros` does the same, but many times more slowly."""
+    return sums[: sums.nonzero()[0].max(initial=-1) + 1].astype(np.int64)
 
 
 def _merged(own: Counts, other: Counts, combine: np.ufunc, empty: int) -> Counts:

@@ -23,7 +23,7 @@ def referee(cell, seed, games, too_long=None):
     """
     box, seen = Box(cell.scenario, cell.players, cell.mode), Counter()
     for game in games:
-        log = cell.log(seed, game)
+        log = cell.log(seed, game, with_choices=True)
         if too_long and len(log) >= too_long:
             continue
         try:
@@ -43,7 +43,7 @@ def referee(cell, seed, games, too_long=None):
 def check_choices(cell, seed, games):
     """Only that the agent's choices in these games were among those listed."""
     for game in games:
-        log = cell.log(seed, game)
+        log = cell.log(seed, game, with_choices=True)
         if not log[log[:, 0] == LogEvent.CHOICE, 3].all():
             raise Foul(f"game {game} has a choice that is not a legal one")
     return Counter(games=len(games))
