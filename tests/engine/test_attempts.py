@@ -7,6 +7,7 @@ import sim7c
 from sim7c.engine.attempts import attempts_in
 from sim7c.engine.games import Cell, Outcome
 from sim7c.engine.stepping import Stepper
+from sim7c.kernel.log import LogEvent
 from sim7c.kernel.state import GameStep, Zone
 from tests.support.command import CASES
 
@@ -36,3 +37,14 @@ def test_each_attempt_has_the_state_in_which_its_action_was_chosen(players, numb
     assert set(attempts["won"]) == {game.outcome == Outcome.WON}
     succeeded = attempts["action"][attempts["shown"] >= attempts["needed"]]
     assert np.bincount(succeeded).tolist() == game.wins[: succeeded.max() + 1]
+
+
+@pytest.mark.parametrize("players", [1, 3])
+def test_a_log_without_the_decisions_has_every_other_event(players):
+    cell, in_a_batch = Cell(sim7c.load(CASES / "ways" / "timer.toml"), players, "normal", "steady"), []
+    whole = cell.log(5, 0, with_choices=True)
+    is_choice = whole[:, 0] == LogEvent.CHOICE
+    cell.play(5, 0, 1, on_log=in_a_batch.append)
+    assert is_choice.any()
+    assert np.array_equal(cell.log(5, 0), whole[~is_choice])
+    assert np.array_equal(in_a_batch, [whole[~is_choice]])

@@ -145,7 +145,6 @@ def test_a_game_is_the_same_alone_or_in_a_batch(curse, players, mode, agent):
     alone = [other.play(5, game, 1) for game in reversed(range(100, 300))][::-1]
     assert np.array_equal(np.concatenate([block.rows for block in alone]), batch.rows)
     assert (sum(block.statistics["actions"]["drawn"] for block in alone) == batch.statistics["actions"]["drawn"]).all()
-    assert np.array_equal(
-        *(own.log(5, 150, with_choices=True) for own in (cell, Cell(load(curse), players, mode, agent)))
-    )
+    fresh = Cell(load(curse), players, mode, agent)
+    assert np.array_equal(cell.log(5, 150, with_choices=True), fresh.log(5, 150, with_choices=True))
     assert not np.array_equal(cell.play(6, 100, 200).rows, batch.rows)

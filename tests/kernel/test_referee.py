@@ -102,10 +102,8 @@ def test_compiled_and_interpreted_games_are_the_same(agent):
         cells.append(list(shipped_cells())[5 * shipped_agents().index(agent) % 42](agent))
     for cell in cells:
         twin = Cell(cell.scenario, cell.players, cell.mode, agent, interpreted=True)
-        assert np.array_equal(*(own.log(1, 0, with_choices=True) for own in (cell, twin))), (
-            cell.scenario.name,
-            cell.mode,
-        )
+        logs = [own.log(1, 0, with_choices=True) for own in (cell, twin)]
+        assert np.array_equal(*logs), (cell.scenario.name, cell.mode)
 
 
 def test_no_agent_s_game_depends_on_the_threads_or_on_the_games_before_it(tmp_path, monkeypatch):

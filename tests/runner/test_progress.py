@@ -14,6 +14,7 @@ import pytest
 
 import sim7c
 from sim7c.engine.games import Cell
+from sim7c.runner.session import monitored
 from tests.support.command import CASES, ROOT, timeless
 from tests.support.ledges import CLIMB, small
 from tests.support.playing import counting_games
@@ -68,6 +69,15 @@ def test_updates_count_up_to_the_total_and_carry_estimates(call, name, capfd):
     assert estimates
     assert all(row["low"] <= row["high"] for row in estimates if row["low"] is not None)
     assert capfd.readouterr().out == ""
+
+
+@pytest.mark.parametrize(("progress", "makes_rows"), [(True, False), (lambda update: None, True)])
+def test_rows_are_worked_out_for_a_function_but_not_for_the_progress_bar(progress, makes_rows):
+    rows = mock.Mock(return_value={})
+    with monitored(progress, None) as tracker:
+        tracker.show("a variant", rows)
+        tracker.publish("cards", "a cell", rows)
+    assert rows.call_count == 2 * makes_rows
 
 
 @pytest.mark.parametrize("name", CALLS)

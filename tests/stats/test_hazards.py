@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
-from sim7c.stats.hazards import Belief, Candidates, HazardModel
+from sim7c.stats.hazards import Belief, Candidates, HazardModel, _misfit
 
 BASE_HAZARDS = np.array([[0.2], [0.3], [0.2]])
 
@@ -47,6 +48,29 @@ def test_the_truth_is_within_two_standard_deviations_about_as_often_as_it_should
         belief = fitted(switches[:, :20], hazards[:, :20], 64, random)[0].belief(candidates(switches))
         covered += list(abs(belief.means + hazards.sum(axis=0)) < 2 * np.sqrt(belief.covariance.diagonal()))
     assert 0.9 < np.mean(covered) < 0.999
+
+
+@pytest.mark.parametrize("group", [0, 1, 2])
+def test_the_quick_estimates_of_the_played_candidates_equal_their_belief_in_any_group(group):
+    switches, _, random = world(2, 30)
+    has_stage = random.random((3, 30)) < 0.8
+    played = Candidates(0.4 * switches, has_stage, np.arange(30) % 2)
+    model = HazardModel(played, 60.0 * has_stage, random.binomial(60, 0.1 + 0.2 * played.groups, (3, 30)) * has_stage)
+    believed = model.belief(played._replace(groups=np.full(30, group))).means
+    assert model.means_in_group(group) == pytest.approx(believed, abs=2e-6)
+
+
+def test_the_misfit_is_minus_twice_the_normal_log_likelihood():
+    random = np.random.default_rng(3)
+    factors, variances, measured = random.normal(size=(2, 6, 3)), random.random((2, 6)), random.normal(size=(2, 6, 1))
+    variances[0, 0] = 1e14  # as for a stage that no game has reached
+    priors = factors @ factors.mT
+    likelihoods = (
+        stats.multivariate_normal(cov=stats.Covariance.from_cholesky(np.linalg.cholesky(prior + np.diag(own))))
+        for prior, own in zip(priors, variances, strict=True)
+    )
+    expected = -2 * sum(normal.logpdf(own[:, 0]) for normal, own in zip(likelihoods, measured, strict=True))
+    assert _misfit(priors, variances, measured) == pytest.approx(expected - 12 * np.log(2 * np.pi), abs=1e-5)
 
 
 def test_stages_that_no_game_reaches_or_loses_still_give_a_ranking():
