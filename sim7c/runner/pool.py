@@ -31,6 +31,8 @@ _FIRST_BLOCK = 8  # the games in a pool's first batch, before any speed is known
 # games in case it is much slower.
 _MOST_UNTIMED = 100
 _MOST_GROWTH = 16  # a batch has at most this many times the games of the batch that was timed before it
+# The last batches are up to this many times smaller than the others, so that the threads finish at about the same time.
+_MOST_SHRINKING = 8
 # The most games in one block, in multiples of the smallest block size (`Span.grain`). This limits memory.
 _MOST_GRAINS = 1 << 16
 # The most games in the blocks of all threads together, in multiples of the smallest block size. This limits memory.
@@ -43,7 +45,7 @@ usual_threads = ContextVar[int | None]("usual_threads", default=None)
 class _Threads:
     """Plays batches of games on threads of this process. `DaskBackend` does the same on a cluster."""
 
-    block_seconds = 0.03  # how long one batch of games should take to play
+    block_seconds = 0.08  # how long one batch of games should take to play
 
     def __init__(self, workers: int) -> None:
         self.workers = workers
@@ -108,7 +110,7 @@ class Pool:
 
         Args:
             spans: The work to do. Only a few spans and blocks are held at a time.
-            games: The number of games in all the spans, which lets a cluster share out a small job evenly.
+            games: The number of games in all the spans, which lets the workers share the last of them evenly.
         """
         pending: deque[Callable[[], tuple[int, PlayedBlock]]] = deque()
         for index, (span, following) in enumerate(pairwise(chain(spans, [None]))):
@@ -118,6 +120,7 @@ class Pool:
                 pending.append(wait_for_block)
                 while len(pending) > (0 if is_ready else 2 * self._backend.workers):
                     yield pending.popleft()()
+            games -= 0 if self._remote else span.count
         while pending:
             yield pending.popleft()()
 
@@ -145,7 +148,7 @@ class Pool:
             index: The number that each function returns with its batch.
             span: The range of games.
             following: The range that comes next, whose tables and plan are built meanwhile.
-            games: The number of games in all the ranges.
+            games: The number of games to share out: those of this range and the later ones, or on a cluster of all.
         """
         checkpoint, measured = self._checkpoint, None
         work = fingerprint(span.play) if checkpoint else ""
@@ -169,7 +172,8 @@ class Pool:
             saved = checkpoint.earliest(work, first, end) if checkpoint else None
             kept = (span.cache and span.cache.earliest(first, saved.first if saved else end)) or saved
             while first < (stop := kept.first if kept else end):
-                count = min(self._block or self._block_size(span, measured, games), stop - first)
+                to_share = games if self._remote else games - (first - span.first)
+                count = min(self._block or self._block_size(span, measured, to_share), stop - first)
                 wait = self._backend.submit(span, first, count)
                 if following and isinstance(self._backend, _Threads) and not (checkpoint and checkpoint.resuming):
                     self._backend.prepare_ahead(following)
@@ -179,20 +183,22 @@ class Pool:
                 yield partial(finished, kept, is_saved=kept is saved), True
                 first = kept.end
 
-    def _block_size(self, span: Span, measured: int | None, games_in_all: int) -> int:
+    def _block_size(self, span: Span, measured: int | None, to_share: int) -> int:
         """Return how many games of a requested range (`span`) to play in its next block.
 
-        `measured` is the size suggested by the speed of its earlier blocks, or None if none has been timed.
+        `measured` is the size suggested by the speed of its earlier blocks, or None if none has been timed. `to_share`
+        is the number of games that the workers should share evenly.
         """
         workers = max(self._backend.workers, 1)
         if span.slow:
             return min(measured or 1, _FIRST_BLOCK)
         # On a cluster each task has a high overhead, so blocks start large, but small enough to give every worker one.
         if self._remote:
-            games = min(self._latest_size if measured is None else measured, -(-games_in_all // workers))
+            games = min(self._latest_size if measured is None else measured, -(-to_share // workers))
         else:
             most = max(_MOST_GRAINS_ON_THREADS // workers, 2048) * span.grain
             games = min(self._latest_size, _MOST_UNTIMED) if measured is None else min(measured, most)
+            games = min(games, max(to_share // (2 * workers), self._latest_size // _MOST_SHRINKING))
         return min(max(games // span.grain, 1), _MOST_GRAINS) * span.grain
 
 

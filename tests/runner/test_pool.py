@@ -34,6 +34,16 @@ def test_blocks_keep_to_the_grain():
     assert all(count % 64 == 0 for count in counts[:-1])
 
 
+def test_the_last_blocks_of_a_job_are_smaller_so_that_the_threads_finish_together(monkeypatch):
+    monkeypatch.setattr("sim7c.runner.pool._timed", lambda play, first, count: (play(first, count), count / 10_000))
+    with Pool(2) as pool:
+        blocks = list(pool.play([Span(numbered, 0, 10_000)] * 2, 20_000))
+    first, last = ([block.tally.games for span, block in blocks if span == index] for index in (0, 1))
+    assert sum(first) == sum(last) == 10_000
+    assert first[-2] == pytest.approx(max(last), abs=1)  # the first span is followed by more work, and does not shrink
+    assert max(last[-3:]) < max(last) / 4
+
+
 def test_a_failure_on_another_thread_reaches_the_caller():
     with Pool(2) as pool, pytest.raises(ZeroDivisionError):
         list(pool.play([Span(lambda first, count: 1 / first, 0, 100)]))
