@@ -40,7 +40,7 @@ def run(json: bool, **given: Any) -> None:
 def report(json: bool, export: Path | None = None, **given: Any) -> None:
     """Write a web page on how hard a curse is, and why.
 
-    The page is one self-contained HTML file. Plays 2,000 games for each player count and mode, unless --games or
+    The page is one self-contained HTML file. Plays 1,400 games for each player count and mode, unless --games or
     --precision says otherwise.
     """
     result = sim7c.write_report(export=export, progress=True, **given)

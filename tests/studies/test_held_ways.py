@@ -165,4 +165,4 @@ def test_no_card_is_called_dead_on_few_games(tmp_path):
         return row["flag"], row["games"]
 
     assert paperweight(games=240) == ("", 240)
-    assert paperweight() == paperweight(precision=0.03) == ("dead", 3500)
+    assert paperweight() == paperweight(precision=0.03) == ("dead", 2700)

@@ -47,14 +47,12 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 DEFAULT_SCENARIO = "voracious-goddess"
-DEFAULT_GAMES = 2000
+DEFAULT_GAMES = 1400
 # The report explains the losses of only one player count and mode. By default, the other player counts and modes get
 # only a few extra games. The first number is for comparing players who know the map with players who do not. The second
 # is for each handicap that is tried in the search for a 50% win rate.
 _MINOR_TWIN_GAMES, _MINOR_MARGIN_GAMES = 400, 100
 _MOST_GAMES_FOR_A_CAUSE = 4000
-# The default games for the margin and the causes, at the player count and mode whose losses the report explains.
-_LEAD_GAMES = 1400
 # The names of the tables that a report has in addition to those of the `run` command.
 _ADDED_TABLES = ("knowledge", "margins", "ladder", "causes", "branches", "ways")
 _FIGURE_FORMATS = ("png", "svg")
@@ -201,7 +199,7 @@ def write_report(
         out: The file for the page.
         export: A folder in which to save the figures as PNG and SVG, and the tables as CSV.
         robust: Whether to add which conclusions still hold when the values that had to be guessed are varied.
-        **options: The shared options; see docs/api.md. By default, 1 to 4 players each play 2,000 games in normal,
+        **options: The shared options; see docs/api.md. By default, 1 to 4 players each play 1,400 games in normal,
             easy, prodigy and hardcore mode. A `position` has its own player count and mode.
 
     Returns:
@@ -240,9 +238,9 @@ def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mappi
     # agent.
     first_leads = [lead for lead in leads if lead.cell.agent == leads[0].cell.agent]
     others, agents = [entry for entry in studied if entry not in leads], [lead.cell.agent for lead in leads]
-    for_leads, for_twins, for_margins = budget, budget, rough_margin_budget(budget)
+    for_twins, for_margins = budget, rough_margin_budget(budget)
     if has_default_budget(session):
-        for_leads, for_twins, for_margins = map(Budget, (_LEAD_GAMES, _MINOR_TWIN_GAMES, _MINOR_MARGIN_GAMES))
+        for_twins, for_margins = Budget(_MINOR_TWIN_GAMES), Budget(_MINOR_MARGIN_GAMES)
 
     def play_another_cell(difficulty: Difficulty, session: StudySession) -> None:
         """Play all the games needed for one player count, mode and agent, while their tables are still in memory."""
@@ -254,9 +252,9 @@ def _study(session: StudySession, studied: Sequence[Difficulty], chapters: Mappi
         (Difficulty.estimate_costs, leads),
         (Difficulty.play, leads),
         (partial(Difficulty.play_attempts, agents=agents, budget=budget), leads),
-        (partial(Difficulty.find_margin, budget=rough_margin_budget(for_leads)), leads),
+        (partial(Difficulty.find_margin, budget=rough_margin_budget(budget)), leads),
         (Difficulty.play_ladder, first_leads),
-        (partial(Difficulty.explain, budget=Budget(min(for_leads.most_games, _MOST_GAMES_FOR_A_CAUSE))), leads),
+        (partial(Difficulty.explain, budget=Budget(min(budget.most_games, _MOST_GAMES_FOR_A_CAUSE))), leads),
         (lambda lead, session: lead.play_ways(session, WayNames()), leads),
         (play_another_cell, others),
     ]
