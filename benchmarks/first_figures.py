@@ -54,6 +54,7 @@ def first_figures(study: str, started: float) -> str:
 def main() -> None:
     """Print when each study shows its first figures, in a process of its own."""
     sim7c.run(CURSE, mode="normal,easy,prodigy,hardcore", agent="novice,steady,expert", games=1)
+    sim7c.sweep(CURSE, **STUDIES["sweep"][0], games=1)  # a sweep may search for a way on edited content too
     for study in sys.argv[1:] or STUDIES:
         with multiprocessing.get_context("spawn").Pool(1) as process:
             print(f"{study}: {process.apply(first_figures, (study, time.time()))}", flush=True)
