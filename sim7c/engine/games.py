@@ -261,7 +261,8 @@ class Cell:
                 counter instead starts `added_strain` closer to its deadline.
         """
         strain, clock = self._handicap(added_strain, strained_counter)
-        rows, (batch_size, request) = np.empty(count, ROW), (1, LogRequest()) if on_log else (BATCH_SLOTS, None)
+        rows = np.empty(count, ROW)
+        batch_size, request = (1, LogRequest()) if on_log else (BATCH_SLOTS, None)
         with self._workspace() as workspace:
             for done in range(0, count, batch_size):
                 size = min(batch_size, count - done)
