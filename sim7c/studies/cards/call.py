@@ -34,7 +34,7 @@ from sim7c.studies.common.rounds import has_default_budget
 # measurement plays the first round, but only those with the largest effects play the last. In the last round, a margin
 # (the handicap that gives a 50% win rate) needs the listed number of games at each of several handicaps, or five times
 # as many games at a single handicap.
-_ROUND_GAMES = {WinRates.name: (160, 600, 2700), Margins.name: (200, 500, 700)}
+_ROUND_GAMES = {WinRates.name: (160, 600, 2700), Margins.name: (200, 500, 900)}
 _DEFAULT_GAMES = {scale: games[-1] for scale, games in _ROUND_GAMES.items()}
 # Cards are also played with their cost raised and lowered by 1. If there are many cards, by default this is done only
 # for overpowered cards and for this many of the cards whose cost is paid most often.
@@ -127,7 +127,7 @@ def cards(
         built_in: Whether to value the built-in cards and characters beside your own.
         **options: The shared options, such as `out`; see docs/api.md. `scale` says what to measure: `win-rate` or
             `margin`. With `games` or `precision`, every edited game is played to that budget. By default each
-            measurement gets 160 games. The most valuable cards, and those that may be flagged, get up to 2,700 (3,500
+            measurement gets 160 games. The most valuable cards, and those that may be flagged, get up to 2,700 (4,500
             for margins). Also by default, only the most important changes of cost and the most important actions are
             played.
 
@@ -186,7 +186,7 @@ def prices(
         built_in: Whether to price the built-in cards beside your own.
         pairs: Whether to look for synergies and redundancies between two cards.
         **options: The shared options, such as `out`; see docs/api.md. Here `games` is the number at each handicap that
-            is tried, and `precision` is in points of margin. By default a card gets 200 games, and about 3,500 if it is
+            is tried, and `precision` is in points of margin. By default a card gets 200 games, and about 4,500 if it is
             among the most valuable or seems mispriced.
 
     Returns:
